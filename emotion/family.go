@@ -1,0 +1,44 @@
+package emotion
+
+import (
+	"context"
+
+	"github.com/affect/affect/store"
+)
+
+// Learner fits a model to examples. When ctx ends early, Fit returns its error
+// together with the best model so far, or nil if there is none yet.
+type Learner interface {
+	Fit(ctx context.Context, examples []Example, t Training) (Model, error)
+}
+
+// Family is a kind of model, such as networks or topic models. Its value holds
+// its options, and its Fit method is a call to [Fit].
+type Family interface {
+	Learner
+	// Train learns the task. Like Fit, it may return a scorer with ctx's error.
+	Train(ctx context.Context, task *Task) (Scorer, error)
+	// Restore rebuilds what [Scorer.Save] saved, checking all that it reads.
+	Restore(from store.Store, target Target) (Scorer, error)
+}
+
+// Scorer is the trained core of a model. It is safe for concurrent use.
+type Scorer interface {
+	// Score writes a row of logits for each document, one for each label: a
+	// softmax makes them probabilities, or for multi-label targets a sigmoid.
+	// It works on the calling goroutine, and a row does not depend on the others.
+	Score(docs []Document, logits []float32) error
+	// Family returns the options as training resolved them.
+	Family() Family
+	Save(into store.Store) error
+}
+
+// Witness is a Scorer that gives the evidence for a label, by its index.
+type Witness interface {
+	Evidence(doc Document, label int) (Evidence, error)
+}
+
+// Embedder is a Scorer that gives each document a vector.
+type Embedder interface {
+	Embed(docs []Document) ([][]float32, error)
+}

@@ -1,0 +1,90 @@
+package emotion
+
+import (
+	"context"
+
+	"github.com/affect/affect/internal/parallel"
+)
+
+// Model finds the emotion of documents. It is safe for concurrent use.
+type Model interface {
+	Predict(ctx context.Context, doc Document) (Prediction, error)
+	// PredictBatch keeps the order of docs and uses all cores (see [WithWorkers]).
+	// An error about one document is a [*DocumentError].
+	PredictBatch(ctx context.Context, docs []Document) ([]Prediction, error)
+	Labels() []string
+}
+
+// Prediction is a model's answer for one document.
+type Prediction struct {
+	Label  string             // the likeliest label
+	Labels []string           // multi-label models: all that hold, likeliest first
+	Scores map[string]float64 // each label's probability, or expected share of the votes
+	Rating *float64           // models whose labels are numbers: the expected rating
+}
+
+// Explainer is a Model that can say why it predicts what it does.
+type Explainer interface {
+	Explain(ctx context.Context, doc Document) (Explanation, error)
+}
+
+// Vectorizer is a Model that gives each document a vector, for clustering or search.
+type Vectorizer interface {
+	Vectors(ctx context.Context, docs []Document) ([][]float32, error)
+}
+
+// Explanation is a prediction with the evidence for its Label.
+type Explanation struct {
+	Prediction
+	Evidence
+}
+
+// Evidence shares out a label's score. A positive weight speaks for the label
+// and a negative one against it.
+type Evidence struct {
+	Tokens    []Span         `json:"tokens"`
+	Sentences []Span         `json:"sentences"`
+	Sources   []Contribution `json:"sources,omitempty"`
+	Trees     []*Tree        `json:"trees,omitempty"` // one a sentence, from recursive encoders
+}
+
+// Span is the weight of Document.Text[Start:End].
+type Span struct {
+	Start  int     `json:"start"`
+	End    int     `json:"end"`
+	Weight float64 `json:"weight"`
+}
+
+// Contribution is the weight of a side source.
+type Contribution struct {
+	Source string  `json:"source"`
+	Weight float64 `json:"weight"`
+}
+
+// Tree is the phrase Document.Text[Start:End], with a polarity in [-1, 1].
+type Tree struct {
+	Start    int     `json:"start"`
+	End      int     `json:"end"`
+	Polarity float64 `json:"polarity"`
+	Left     *Tree   `json:"left,omitempty"`
+	Right    *Tree   `json:"right,omitempty"`
+}
+
+// NewEvidence gives each of the tokens its weight, and each sentence their sum.
+func NewEvidence(tokens *Tokens, weights []float64) Evidence {
+	e := Evidence{Tokens: make([]Span, tokens.Len()), Sentences: []Span{}}
+	for first, last := range tokens.Sentences() {
+		sum := 0.0
+		for i := first; i < last; i++ {
+			start, end := tokens.Span(i)
+			e.Tokens[i] = Span{start, end, weights[i]}
+			sum += weights[i]
+		}
+		e.Sentences = append(e.Sentences, Span{e.Tokens[first].Start, e.Tokens[last-1].End, sum})
+	}
+	return e
+}
+
+// WithWorkers caps the goroutines that work done under the returned context
+// runs on. Zero means one for each core.
+func WithWorkers(ctx context.Context, n int) context.Context { return parallel.WithWorkers(ctx, n) }

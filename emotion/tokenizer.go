@@ -1,0 +1,115 @@
+package emotion
+
+import (
+	"iter"
+
+	"github.com/affect/affect/store"
+)
+
+// Tokenizer cuts text into words and sentences. It is safe for concurrent use.
+type Tokenizer interface {
+	// Tokenize appends the words of text to into, and ends the last sentence.
+	Tokenize(text string, into *Tokens) error
+}
+
+// Chooser is a Tokenizer that stands for another, picked by looking at the
+// training texts. The model keeps the one picked.
+type Chooser interface {
+	Choose(texts iter.Seq[string]) (Tokenizer, error)
+}
+
+// Packer is a Tokenizer with data, such as a dictionary, that models carry.
+type Packer interface {
+	Pack(into store.Store) error
+	Unpack(from store.Store) (Tokenizer, error)
+}
+
+// ChooseTokenizer returns the tokenizer that t stands for on these texts.
+func ChooseTokenizer(t Tokenizer, texts iter.Seq[string]) (Tokenizer, error) {
+	if chooser, ok := t.(Chooser); ok {
+		return chooser.Choose(texts)
+	}
+	return t, nil
+}
+
+// PackTokenizer saves the data of t, if it has any.
+func PackTokenizer(t Tokenizer, into store.Store) error {
+	if packer, ok := t.(Packer); ok {
+		return packer.Pack(into.Sub("tokenizer"))
+	}
+	return nil
+}
+
+// UnpackTokenizer returns t with the data that [PackTokenizer] saved.
+func UnpackTokenizer(t Tokenizer, from store.Store) (Tokenizer, error) {
+	if packer, ok := t.(Packer); ok {
+		return packer.Unpack(from.Sub("tokenizer"))
+	}
+	return t, nil
+}
+
+// Tokens is a reusable list of words grouped into sentences. The zero value is
+// empty, and once it has grown, filling it again allocates nothing.
+type Tokens struct {
+	letters []byte
+	tokens  []token
+	ends    []int
+}
+
+type token struct{ from, to, start, end int32 }
+
+// Reset empties the list.
+func (t *Tokens) Reset() { t.letters, t.tokens, t.ends = t.letters[:0], t.tokens[:0], t.ends[:0] }
+
+// Add appends a word, in its normal form, that stands at text[start:end].
+func (t *Tokens) Add(word string, start, end int) { addToken(t, word, start, end) }
+
+// AddBytes is Add for a word in a buffer, which it copies.
+func (t *Tokens) AddBytes(word []byte, start, end int) { addToken(t, word, start, end) }
+
+func addToken[S string | []byte](t *Tokens, word S, start, end int) {
+	from := len(t.letters)
+	t.letters = append(t.letters, word...)
+	t.tokens = append(t.tokens, token{int32(from), int32(len(t.letters)), int32(start), int32(end)})
+}
+
+// EndSentence closes the current sentence, unless it is empty.
+func (t *Tokens) EndSentence() {
+	if n := len(t.tokens); n > 0 && (len(t.ends) == 0 || t.ends[len(t.ends)-1] < n) {
+		t.ends = append(t.ends, n)
+	}
+}
+
+// Len is the number of words.
+func (t *Tokens) Len() int { return len(t.tokens) }
+
+// Word returns the normal form of word i, valid until the next Reset.
+func (t *Tokens) Word(i int) []byte { return t.letters[t.tokens[i].from:t.tokens[i].to] }
+
+// Span returns the byte offsets of word i in the original text.
+func (t *Tokens) Span(i int) (start, end int) { return int(t.tokens[i].start), int(t.tokens[i].end) }
+
+// Sentences yields the words [first, last) of each sentence.
+func (t *Tokens) Sentences() iter.Seq2[int, int] {
+	return func(yield func(first, last int) bool) {
+		first := 0
+		for _, last := range t.ends {
+			if !yield(first, last) {
+				return
+			}
+			first = last
+		}
+		if first < len(t.tokens) {
+			yield(first, len(t.tokens))
+		}
+	}
+}
+
+// Words returns a copy of all the words.
+func (t *Tokens) Words() []string {
+	words := make([]string, t.Len())
+	for i := range words {
+		words[i] = string(t.Word(i))
+	}
+	return words
+}

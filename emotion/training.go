@@ -1,0 +1,49 @@
+package emotion
+
+import (
+	"fmt"
+	"iter"
+)
+
+// Training holds the settings of one run, whatever the learner. The zero value
+// is a sound default.
+type Training struct {
+	Seed    uint64
+	Epochs  int // the most passes over the data; zero leaves it to the learner
+	Threads int // zero uses all cores; the model does not depend on it
+
+	// Validation rows stop training early and calibrate the model. They are Dev
+	// if given, else the share Holdout of the examples (a tenth if zero).
+	// AllRows holds nothing out, so that exactly Epochs passes are made.
+	Dev     []Example
+	Holdout float64
+	AllRows bool
+
+	Balance   bool                     // weigh rare labels up
+	Unlabeled iter.Seq2[string, error] // more text for word vectors and lexicons; read several times
+	From      Model                    // a model to go on training
+
+	Progress func(Progress) // called from one goroutine at a time
+	Notice   func(string)   // hears of choices that the user should know about
+}
+
+// Progress says how far a stage of training has come.
+type Progress struct {
+	Stage       string // such as "word vectors" or "epoch 2/10"
+	Done, Total int
+	Result      string // set when the stage ends, such as "loss 0.61, validation accuracy 0.72"
+}
+
+// Report passes p to the Progress callback, if there is one.
+func (t *Training) Report(p Progress) {
+	if t.Progress != nil {
+		t.Progress(p)
+	}
+}
+
+// Noticef passes a message to the Notice callback, if there is one.
+func (t *Training) Noticef(format string, args ...any) {
+	if t.Notice != nil {
+		t.Notice(fmt.Sprintf(format, args...))
+	}
+}
