@@ -35,6 +35,7 @@ type Example struct {
 const (
 	MaxTextBytes = 1 << 20 // each of Text, Article, and Context as a whole
 	MaxLabels    = 1000
+	MaxEpochs    = 100_000
 )
 
 // DocumentError is an error about one document of a slice.

@@ -42,3 +42,12 @@ type Witness interface {
 type Embedder interface {
 	Embed(docs []Document) ([][]float32, error)
 }
+
+// Refitted is a Scorer that has learned from its validation rows too, so that
+// its scores for them would flatter it. [Fit] calibrates it on the logits that
+// it gave to some rows before it learned from them.
+type Refitted interface {
+	// HeldOut returns a row of logits for each of rows, or nothing if the
+	// validation rows are still unseen. It is called once.
+	HeldOut() (logits []float32, rows Rows)
+}

@@ -1,22 +1,11 @@
 package emotion
 
-import "iter"
-
-// Kind is the form of the answer that a model gives.
-type Kind string
-
-// The kinds of answer.
-const (
-	SingleLabel Kind = "single-label"
-	MultiLabel  Kind = "multi-label"
-	VoteShares  Kind = "vote-shares" // the votes are then never an input
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
 )
-
-// Target is what a model predicts.
-type Target struct {
-	Kind   Kind     `json:"kind"`
-	Labels []string `json:"labels"`
-}
 
 // Rows are documents with their answers as numbers.
 type Rows struct {
@@ -25,6 +14,46 @@ type Rows struct {
 	// its labels, or its vote shares. A document without votes has zeros.
 	Answers [][]float32
 	Weights []float32 // each document's weight in the loss; zero if it has no answer
+}
+
+// Texts yields the Text of each document.
+func (r Rows) Texts() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range r.Docs {
+			if !yield(r.Docs[i].Text) {
+				return
+			}
+		}
+	}
+}
+
+// Concat returns the rows of r followed by those of other.
+func (r Rows) Concat(other Rows) Rows {
+	return Rows{slices.Concat(r.Docs, other.Docs), slices.Concat(r.Answers, other.Answers), slices.Concat(r.Weights, other.Weights)}
+}
+
+// Pick returns the rows at the given places.
+func (r Rows) Pick(places []int) Rows {
+	return Rows{pick(r.Docs, places), pick(r.Answers, places), pick(r.Weights, places)}
+}
+
+func pick[T any](from []T, places []int) []T {
+	picked := make([]T, len(places))
+	for i, place := range places {
+		picked[i] = from[place]
+	}
+	return picked
+}
+
+// answered lists the places of the rows that have an answer.
+func (r Rows) answered() []int {
+	var places []int
+	for i, weight := range r.Weights {
+		if weight > 0 {
+			places = append(places, i)
+		}
+	}
+	return places
 }
 
 // Task is checked and split training data, as a [Family] receives it. Where the
@@ -36,13 +65,76 @@ type Task struct {
 	Start             Scorer // the core of Training.From, or nil
 }
 
-// Texts yields the Text of each document.
-func (r Rows) Texts() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for i := range r.Docs {
-			if !yield(r.Docs[i].Text) {
-				return
+// NewTask checks the settings and the examples, finds the target, and holds
+// out the validation rows. An error about one example is a [*DocumentError].
+func NewTask(examples []Example, t Training) (*Task, error) {
+	if err := t.validate(); err != nil {
+		return nil, err
+	}
+	target, err := findTarget(examples)
+	if err != nil {
+		return nil, err
+	}
+	task := &Task{Training: t, Target: target}
+	if t.From != nil {
+		from, ok := t.From.(*Trained)
+		if !ok || from.ready() != nil {
+			return nil, fmt.Errorf("training cannot go on from this %T: it is not the result of emotion.Fit", t.From)
+		}
+		task.Target, task.Start = from.Target(), from.scorer
+	}
+	if err := task.Target.validate(); err != nil {
+		return nil, err
+	}
+	if task.Train, err = task.rows(examples); err != nil {
+		return nil, err
+	}
+	switch voteless := len(examples) - len(task.Train.answered()); {
+	case voteless == len(examples):
+		return nil, errors.New("the model predicts vote shares, and no example has votes")
+	case voteless > 0:
+		t.Noticef("%d of %d rows have no votes, so they teach no emotion", voteless, len(examples))
+	}
+	if err := task.holdOut(); err != nil {
+		return nil, err
+	}
+	if t.Balance {
+		task.balance()
+	}
+	return task, nil
+}
+
+// DevError is an error about [Training.Dev], to which the index of a
+// [*DocumentError] inside it refers.
+type DevError struct{ Err error }
+
+func (e *DevError) Error() string { return "validation data: " + e.Err.Error() }
+func (e *DevError) Unwrap() error { return e.Err }
+
+// balance weighs rows by the inverse frequency of their labels, keeping the
+// mean weight at one. The ratio is bounded so that a stray label cannot rule the loss.
+func (t *Task) balance() {
+	const maxRatio = 100
+	counts := make([]float64, len(t.Labels))
+	for _, answer := range t.Train.Answers {
+		for label, share := range answer {
+			counts[label] += float64(share)
+		}
+	}
+	floor := slices.Max(counts) / maxRatio
+	for _, rows := range []Rows{t.Train, t.Validation} {
+		answered, total := rows.answered(), 0.0
+		for _, i := range answered {
+			var rarity, shares float64
+			for label, share := range rows.Answers[i] {
+				rarity += float64(share) / max(counts[label], floor)
+				shares += float64(share)
 			}
+			rows.Weights[i] = float32(rarity / shares)
+			total += rarity / shares
+		}
+		for _, i := range answered {
+			rows.Weights[i] *= float32(float64(len(answered)) / total)
 		}
 	}
 }

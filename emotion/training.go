@@ -1,6 +1,7 @@
 package emotion
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 )
@@ -14,7 +15,7 @@ type Training struct {
 
 	// Validation rows stop training early and calibrate the model. They are Dev
 	// if given, else the share Holdout of the examples (a tenth if zero).
-	// AllRows holds nothing out, so that exactly Epochs passes are made.
+	// AllRows holds nothing out, so that without Dev exactly Epochs passes are made.
 	Dev     []Example
 	Holdout float64
 	AllRows bool
@@ -25,6 +26,20 @@ type Training struct {
 
 	Progress func(Progress) // called from one goroutine at a time
 	Notice   func(string)   // hears of choices that the user should know about
+}
+
+func (t *Training) validate() error {
+	switch {
+	case t.Epochs < 0 || t.Epochs > MaxEpochs:
+		return fmt.Errorf("epochs must be between 0 and %d, not %d", MaxEpochs, t.Epochs)
+	case t.Threads < 0:
+		return fmt.Errorf("threads must be zero or more, not %d", t.Threads)
+	case !(t.Holdout >= 0 && t.Holdout < 1):
+		return fmt.Errorf("holdout must be a share from 0 to below 1, not %v", t.Holdout)
+	case t.AllRows && t.Holdout > 0:
+		return errors.New("AllRows and Holdout exclude each other")
+	}
+	return nil
 }
 
 // Progress says how far a stage of training has come.

@@ -1,0 +1,69 @@
+package emotion
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/affect/affect/internal/options"
+)
+
+// Fit trains a model of the family, and calibrates it on the validation rows.
+// The model is a [*Trained]. When ctx ends early, Fit returns its error
+// together with the best model so far, or nil if there is none yet.
+func Fit(ctx context.Context, family Family, examples []Example, t Training) (Model, error) {
+	family, err := resolve(family)
+	if err != nil {
+		return nil, err
+	}
+	task, err := NewTask(examples, t)
+	if err != nil {
+		return nil, err
+	}
+	if task.Start != nil && reflect.TypeOf(task.Start.Family()) != reflect.TypeOf(family) {
+		return nil, fmt.Errorf("a %T cannot go on training a %T", family, task.Start.Family())
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	ctx = WithWorkers(ctx, t.Threads)
+	scorer, stopped := family.Train(ctx, task)
+	switch {
+	case stopped != nil && (scorer == nil || !errors.Is(stopped, ctx.Err())):
+		return nil, stopped
+	case scorer == nil:
+		return nil, fmt.Errorf("%T trained no scorer", family)
+	}
+	// A model that was stopped early deserves sound probabilities too.
+	logits, rows, err := task.heldOut(context.WithoutCancel(ctx), scorer)
+	if err != nil {
+		return nil, err
+	}
+	return newTrained(scorer, task.Target, calibrate(task.Target, logits, rows)), stopped
+}
+
+func resolve(family Family) (Family, error) {
+	if family == nil {
+		return nil, errors.New("no family of models was given")
+	}
+	return options.Resolve(family)
+}
+
+// heldOut returns the scorer's logits for rows that it did not learn from.
+func (t *Task) heldOut(ctx context.Context, scorer Scorer) ([]float32, Rows, error) {
+	if refitted, ok := scorer.(Refitted); ok {
+		switch logits, rows := refitted.HeldOut(); {
+		case len(logits) != len(rows.Docs)*len(t.Labels) || !finite(logits):
+			return nil, Rows{}, fmt.Errorf("the held-out logits of %T are not a row of numbers for each document", scorer)
+		case len(logits) > 0:
+			return logits, rows, nil
+		}
+	}
+	logits, err := t.Logits(ctx, scorer, t.Validation.Docs)
+	if bad, ok := errors.AsType[*DocumentError](err); ok {
+		// The index counts validation rows, which would mislead the caller.
+		err = fmt.Errorf("scoring the validation text %.40q: %w", t.Validation.Docs[bad.Index].Text, bad.Err)
+	}
+	return logits, t.Validation, err
+}

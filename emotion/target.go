@@ -1,0 +1,236 @@
+package emotion
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Kind is the form of the answer that a model gives.
+type Kind string
+
+// The kinds of answer.
+const (
+	SingleLabel Kind = "single-label"
+	MultiLabel  Kind = "multi-label"
+	VoteShares  Kind = "vote-shares" // the votes are then never an input
+)
+
+// Target is what a model predicts.
+type Target struct {
+	Kind   Kind     `json:"kind"`
+	Labels []string `json:"labels"`
+}
+
+// Ratings returns the labels as numbers, or nil unless they lie on one numeric scale.
+func (t Target) Ratings() []float64 {
+	if t.Kind == MultiLabel {
+		return nil
+	}
+	var ratings []float64
+	for _, label := range t.Labels {
+		rating, ok := parseRating(label)
+		if !ok {
+			return nil
+		}
+		ratings = append(ratings, rating)
+	}
+	return ratings
+}
+
+func parseRating(label string) (float64, bool) {
+	rating, err := strconv.ParseFloat(label, 64)
+	return rating, err == nil && math.Abs(rating) <= math.MaxFloat32
+}
+
+// Probabilities turns a row of logits into probabilities, in place.
+func (t Target) Probabilities(row []float32) { toProbabilities(t.Kind, row) }
+
+func toProbabilities[F float32 | float64](kind Kind, row []F) {
+	if kind == MultiLabel {
+		for i, logit := range row {
+			row[i] = F(sigmoid(float64(logit)))
+		}
+		return
+	}
+	top, sum := row[argmax(row)], 0.0
+	for i, logit := range row {
+		e := math.Exp(float64(logit - top))
+		row[i], sum = F(e), sum+e
+	}
+	for i := range row {
+		row[i] /= F(sum)
+	}
+}
+
+func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
+// argmax returns the first place of the greatest value.
+func argmax[F float32 | float64](row []F) int {
+	best := 0
+	for i, x := range row {
+		if x > row[best] {
+			best = i
+		}
+	}
+	return best
+}
+
+func (t Target) validate() error {
+	switch {
+	case !slices.Contains([]Kind{SingleLabel, MultiLabel, VoteShares}, t.Kind):
+		return fmt.Errorf("unknown kind of answer %q", t.Kind)
+	case len(t.Labels) < 2:
+		return fmt.Errorf("a model needs at least two labels, and there is only %s", quoteLabels(t.Labels))
+	case len(t.Labels) > MaxLabels:
+		return errTooManyLabels
+	case slices.Contains(t.Labels, ""), len(t.columns()) < len(t.Labels):
+		return errors.New("a label is empty or repeated")
+	}
+	return nil
+}
+
+var errTooManyLabels = fmt.Errorf("more than %d different labels; is the right column being read as the label?", MaxLabels)
+
+// columns maps each label to its place.
+func (t Target) columns() map[string]int {
+	columns := make(map[string]int, len(t.Labels))
+	for i, label := range t.Labels {
+		columns[label] = i
+	}
+	return columns
+}
+
+// findTarget returns the kind of answer that the examples have, and their labels.
+func findTarget(examples []Example) (Target, error) {
+	if len(examples) == 0 {
+		return Target{}, errors.New("there are no examples")
+	}
+	kind := VoteShares
+	for i := range examples {
+		if len(examples[i].Labels) > 0 {
+			kind = MultiLabel
+			break
+		}
+		if examples[i].Label != "" {
+			kind = SingleLabel
+		}
+	}
+	seen := map[string]bool{}
+	for i := range examples {
+		for label := range examples[i].answers(kind) {
+			seen[label] = true
+			switch {
+			case len(seen) > MaxLabels:
+				return Target{}, &DocumentError{i, errTooManyLabels}
+			case label == "" || !utf8.ValidString(label):
+				return Target{}, &DocumentError{i, fmt.Errorf("label %q is empty or not UTF-8", label)}
+			}
+		}
+	}
+	if len(seen) == 0 {
+		return Target{}, errors.New("no example has a label or votes")
+	}
+	return Target{kind, sortedLabels(maps.Keys(seen))}, nil
+}
+
+// sortedLabels orders distinct labels: as numbers if all are numbers, else as text.
+func sortedLabels(all iter.Seq[string]) []string {
+	labels := slices.Compact(slices.Sorted(all))
+	if (Target{Labels: labels}).Ratings() != nil {
+		slices.SortStableFunc(labels, func(a, b string) int {
+			x, _ := parseRating(a)
+			y, _ := parseRating(b)
+			return cmp.Compare(x, y)
+		})
+	}
+	return labels
+}
+
+// answers yields the labels of the example, or the emotions that have votes.
+func (e *Example) answers(kind Kind) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if kind == VoteShares {
+			for name, count := range e.Votes {
+				if count > 0 && !yield(name) {
+					return
+				}
+			}
+		} else if e.Label == "" || yield(e.Label) {
+			slices.Values(e.Labels)(yield)
+		}
+	}
+}
+
+// rows checks the examples and turns their answers into numbers.
+func (t Target) rows(examples []Example) (Rows, error) {
+	n, width, columns := len(examples), len(t.Labels), t.columns()
+	rows := Rows{make([]Document, n), make([][]float32, n), make([]float32, n)}
+	answers := make([]float32, n*width)
+	for i := range examples {
+		example, answer := &examples[i], answers[i*width:][:width:width]
+		answered, err := t.encode(example, columns, answer)
+		if err != nil {
+			return Rows{}, &DocumentError{i, err}
+		}
+		rows.Docs[i], rows.Answers[i] = t.input(example.Document), answer
+		if answered {
+			rows.Weights[i] = 1
+		}
+	}
+	return rows, nil
+}
+
+func (t Target) encode(e *Example, columns map[string]int, answer []float32) (answered bool, err error) {
+	if err := e.Validate(); err != nil {
+		return false, err
+	}
+	count := 0
+	for label := range e.answers(t.Kind) {
+		column, ok := columns[label]
+		if !ok {
+			return false, fmt.Errorf("label %q is not one of the model's: %s", label, quoteLabels(t.Labels))
+		}
+		if answer[column] == 0 {
+			answer[column] = 1
+			count++
+		}
+	}
+	switch {
+	case t.Kind == VoteShares:
+		return e.VoteShares(t.Labels, answer), nil
+	case count == 0:
+		return false, errors.New("it has no label")
+	case count > 1 && t.Kind == SingleLabel:
+		return false, errors.New("it has several labels, and the model predicts one")
+	}
+	return true, nil
+}
+
+// input returns what a scorer may see of doc.
+func (t Target) input(doc Document) Document {
+	if t.Kind == VoteShares {
+		doc.Votes = nil
+	}
+	return doc
+}
+
+// quoteLabels lists the first few labels, for a message.
+func quoteLabels(labels []string) string {
+	const most = 12
+	var quoted []string
+	for _, label := range labels[:min(len(labels), most)] {
+		quoted = append(quoted, fmt.Sprintf("%.40q", label))
+	}
+	if len(labels) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(labels)-most))
+	}
+	return cmp.Or(strings.Join(quoted, ", "), "none")
+}

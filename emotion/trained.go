@@ -1,0 +1,187 @@
+package emotion
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/affect/affect/store"
+)
+
+// ErrUntrained is the error of a model that was neither fitted nor loaded.
+var ErrUntrained = errors.New("the model is not trained")
+
+// Trained is the [Model] that [Fit] returns for every family: a [Scorer] with
+// its labels and calibration. It is also an [Explainer] and a [Vectorizer],
+// which return [errors.ErrUnsupported] if the scorer lacks the ability.
+type Trained struct {
+	scorer      Scorer
+	target      Target
+	calibration calibration
+	ratings     []float64
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func newTrained(scorer Scorer, target Target, c calibration) *Trained {
+	return &Trained{scorer, target, c, target.Ratings()}
+}
+
+// Restore rebuilds a model of the family from what [Trained.Save] saved.
+func Restore(family Family, from store.Store) (*Trained, error) {
+	family, err := resolve(family)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		target Target
+		c      calibration
+	)
+	if err := cmp.Or(from.GetJSON("target", &target), from.GetJSON("calibration", &c)); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(target.validate(), c.validate(target)); err != nil {
+		return nil, err
+	}
+	scorer, err := family.Restore(from.Sub("scorer"), target)
+	if err != nil {
+		return nil, err
+	}
+	return newTrained(scorer, target, c), nil
+}
+
+// Save puts the state of the model, but not its family's options, into a store.
+func (m *Trained) Save(into store.Store) error {
+	if err := m.ready(); err != nil {
+		return err
+	}
+	return cmp.Or(into.PutJSON("target", m.target), into.PutJSON("calibration", m.calibration), m.scorer.Save(into.Sub("scorer")))
+}
+
+func (m *Trained) ready() error {
+	if m == nil || m.scorer == nil {
+		return ErrUntrained
+	}
+	return nil
+}
+
+// Scorer returns the family's core of the model.
+func (m *Trained) Scorer() Scorer { return m.scorer }
+
+// Target returns what the model predicts.
+func (m *Trained) Target() Target { return Target{m.target.Kind, m.Labels()} }
+
+// Labels returns the labels in order: as numbers if all are numbers, else as text.
+func (m *Trained) Labels() []string { return slices.Clone(m.target.Labels) }
+
+// Predict finds the emotion of one document, on the calling goroutine.
+func (m *Trained) Predict(ctx context.Context, doc Document) (Prediction, error) {
+	if err := cmp.Or(m.ready(), ctx.Err(), doc.Validate()); err != nil {
+		return Prediction{}, err
+	}
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	w.docs = append(w.docs[:0], m.target.input(doc))
+	defer clear(w.docs)
+	if err := w.score(m.scorer, len(m.target.Labels)); err != nil {
+		return Prediction{}, err
+	}
+	return m.prediction(w, 0), nil
+}
+
+// PredictBatch implements [Model].
+func (m *Trained) PredictBatch(ctx context.Context, docs []Document) ([]Prediction, error) {
+	if err := m.ready(); err != nil {
+		return nil, err
+	}
+	predictions := make([]Prediction, len(docs))
+	err := m.target.eachChunk(ctx, docs, func(places []int, w *workspace) error {
+		if err := w.score(m.scorer, len(m.target.Labels)); err != nil {
+			return err
+		}
+		for i, place := range places {
+			predictions[place] = m.prediction(w, i)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return predictions, nil
+}
+
+// prediction reads one row of the workspace's logits.
+func (m *Trained) prediction(w *workspace, row int) Prediction {
+	labels := m.target.Labels
+	w.scores = m.calibration.appendLogits(w.scores[:0], w.logits[row*len(labels):][:len(labels)])
+	best := argmax(w.scores) // before rounding can make probabilities equal
+	toProbabilities(m.target.Kind, w.scores)
+	p := Prediction{Label: labels[best], Scores: make(map[string]float64, len(labels))}
+	for i, label := range labels {
+		p.Scores[label] = w.scores[i]
+	}
+	if m.ratings != nil {
+		p.Rating = new(0.0)
+		for i, rating := range m.ratings {
+			*p.Rating += rating * w.scores[i]
+		}
+	}
+	if m.target.Kind == MultiLabel {
+		p.Labels = append(make([]string, 0, 3), p.Label)
+		for i, threshold := range m.calibration.Thresholds {
+			if i != best && w.scores[i] > threshold {
+				p.Labels = append(p.Labels, labels[i])
+			}
+		}
+		slices.SortStableFunc(p.Labels, func(a, b string) int { return cmp.Compare(p.Scores[b], p.Scores[a]) })
+	}
+	return p
+}
+
+// Explain predicts, and gives the evidence for the predicted label.
+func (m *Trained) Explain(ctx context.Context, doc Document) (Explanation, error) {
+	p, err := m.Predict(ctx, doc)
+	if err != nil {
+		return Explanation{}, err
+	}
+	witness, ok := m.scorer.(Witness)
+	if !ok {
+		return Explanation{}, fmt.Errorf("a %T gives no explanations: %w", m.scorer.Family(), errors.ErrUnsupported)
+	}
+	evidence, err := witness.Evidence(m.target.input(doc), slices.Index(m.target.Labels, p.Label))
+	if err != nil {
+		return Explanation{}, withoutIndex(err)
+	}
+	return Explanation{p, evidence}, nil
+}
+
+// Vectors gives each document a vector, using all cores.
+func (m *Trained) Vectors(ctx context.Context, docs []Document) ([][]float32, error) {
+	if err := m.ready(); err != nil {
+		return nil, err
+	}
+	embedder, ok := m.scorer.(Embedder)
+	if !ok {
+		return nil, fmt.Errorf("a %T gives no document vectors: %w", m.scorer.Family(), errors.ErrUnsupported)
+	}
+	vectors := make([][]float32, len(docs))
+	err := m.target.eachChunk(ctx, docs, func(places []int, w *workspace) error {
+		chunk, err := embedder.Embed(w.docs)
+		if err != nil {
+			return withoutIndex(err)
+		}
+		for i, place := range places {
+			if vectors[place] = chunk[i]; !finite(chunk[i]) {
+				return errNotFinite
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return vectors, nil
+}
