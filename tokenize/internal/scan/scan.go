@@ -1,0 +1,251 @@
+// Package scan is what all the tokenizers share. It works in two passes: the
+// first folds a text into normal form, remembering where each part came from,
+// and the second cuts that into words and sentences.
+package scan
+
+import (
+	"fmt"
+	"math"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/clipperhouse/uax29/v2/words"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/affect/affect/emotion"
+)
+
+// MaxWord is the most bytes in the normal form of a word; its span is never cut.
+const MaxWord = 96
+
+// maxText keeps offsets, and a text that grows when folded, within 32 bits.
+const maxText = math.MaxInt32 / 2
+
+// Cutter divides runs of Han characters into words.
+type Cutter interface {
+	// Cut appends the size in bytes of each word of run to sizes. They are
+	// positive and add up to the size of run.
+	Cut(run []byte, sizes []int) ([]int, error)
+}
+
+type scanner struct {
+	folded
+	into   *emotion.Tokens
+	ending ending
+
+	boundaries *words.Iterator[[]byte]
+	composer   norm.Iter
+	composed   []byte
+	sizes      []int
+}
+
+var scanners = sync.Pool{New: func() any { return &scanner{boundaries: words.FromBytes(nil)} }}
+
+func begin(text string, into *emotion.Tokens) (*scanner, error) {
+	if len(text) > maxText {
+		return nil, fmt.Errorf("text has %d bytes; the limit is %d", len(text), maxText)
+	}
+	s := scanners.Get().(*scanner)
+	s.into = into
+	s.fold(text)
+	return s, nil
+}
+
+func (s *scanner) finish() {
+	s.endLine()
+	s.into, s.original = nil, ""
+	scanners.Put(s)
+}
+
+// Words appends the words of text to into. Without a cutter, each Han
+// character is a word.
+func Words(text string, into *emotion.Tokens, cutter Cutter) error {
+	s, err := begin(text, into)
+	if err != nil {
+		return err
+	}
+	defer s.finish()
+	for at, text := 1, s.text; at < len(text)-len(padding) && err == nil; {
+		switch b := text[at]; {
+		case isAlphanumeric[b]:
+			at = s.word(at)
+		case commonHan(b) && cutter == nil:
+			s.beginWord(at)
+			for ; commonHan(text[at]); at += 3 {
+				into.AddBytes(text[at:at+3], s.origin(at), s.origin(at+3))
+			}
+		case b == ' ':
+			at++
+		case b == '\n':
+			s.endLine()
+			at++
+		case cutter != nil && hanSize(text[at:]) > 0:
+			at, err = s.hanRun(at, cutter)
+		default:
+			at = s.mark(at)
+		}
+	}
+	return err
+}
+
+// The methods below add the tokens that start at text[at], and return their end.
+
+// word starts at an ASCII letter or digit.
+func (s *scanner) word(at int) int {
+	text, end := s.text, at+1
+	for {
+		for isAlphanumeric[text[end]] {
+			end++
+		}
+		if text[end] == ' ' {
+			s.beginWord(at)
+			s.add(text[at:min(end, at+MaxWord)], at, end)
+			return end + 1
+		}
+		if !joins(text, end) || text[end+1] >= utf8.RuneSelf {
+			break
+		}
+		end++
+	}
+	if text[end] >= utf8.RuneSelf && !commonHan(text[end]) || joins(text, end) {
+		return s.segments(at)
+	}
+	if end == at+1 {
+		if size := uprightFace(text[at:]); size > 0 {
+			return s.token(at, at+size)
+		}
+	}
+	s.beginWord(at)
+	if size := link(text[at:]); size > 0 {
+		s.add([]byte("<url>"), at, at+size)
+		return at + size
+	}
+	return s.token(at, max(end, s.abbreviated(at, end)))
+}
+
+// abbreviated is the end of the abbreviation or initial that starts with the
+// word text[at:end], or else at.
+func (s *scanner) abbreviated(at, end int) int {
+	text := s.text
+	if size := abbreviation(text[at:], end-at); size > 0 {
+		if string(text[at:end]) == "etc" {
+			s.ending = unlessLower
+		}
+		return at + size
+	}
+	if end == at+1 && text[at] != 'i' && isSpace(text[at-1]) && string(text[end:end+2]) == ". " &&
+		unicode.IsUpper(s.written(at)) && isLetter(text[end+2]) {
+		return end + 1
+	}
+	return at
+}
+
+// mark starts at punctuation, a symbol or a letter beyond ASCII.
+func (s *scanner) mark(at int) int {
+	text := s.text[at:]
+	r, size := utf8.DecodeRune(text)
+	if r != ',' && r != '。' { // the commonest start no shape
+		if size, form := sidewaysFace(text); size > 0 {
+			s.add(text[:form], at, at+size)
+			return at + size
+		}
+		if size := max(sticker(text), uprightFace(text)); size > 0 {
+			return s.token(at, at+size)
+		}
+	}
+	switch next := text[size]; {
+	case r == '.' && next == '.':
+		end := skip(s.text, at, '.')
+		s.beginMark(r, at)
+		s.add([]byte("..."), at, end)
+		return end
+	case r == '.' && isDigit(next) && isSpace(s.text[at-1]):
+		return s.word(at)
+	case r >= utf8.RuneSelf && r != '。' && r != '、', (r == '#' || r == '*') && string(text[1:4]) == keycap:
+		return s.segments(at)
+	}
+	s.beginMark(r, at)
+	s.add(text[:size], at, at+size)
+	return at + size
+}
+
+const keycap = "\u20e3"
+
+// segments leaves a stretch with no ASCII punctuation between its words, and
+// no Han, to the rules of Unicode's annex 29.
+func (s *scanner) segments(at int) int {
+	text := s.text
+	_, size := utf8.DecodeRune(text[at:])
+	end := at + size
+	for isAlphanumeric[text[end]] || text[end] >= utf8.RuneSelf && hanSize(text[end:]) == 0 || joins(text, end) {
+		end++
+	}
+	s.boundaries.SetText(text[at:end])
+	for s.boundaries.Next() {
+		from, to := at+s.boundaries.Start(), at+s.boundaries.End()
+		if from > at && to == end && text[end] == '_' {
+			return from // it may be the eye of a face
+		}
+		s.beginToken(from)
+		s.token(from, to)
+	}
+	return end
+}
+
+// hanRun starts at a Han character.
+func (s *scanner) hanRun(at int, cutter Cutter) (end int, err error) {
+	// Cutters take more than linear time or memory on endless runs.
+	const maxRun = 3 << 10
+	for end = at; end-at < maxRun && hanSize(s.text[end:]) > 0; {
+		end += hanSize(s.text[end:])
+	}
+	if s.sizes, err = cutter.Cut(s.text[at:end], s.sizes[:0]); err != nil {
+		return end, err
+	}
+	s.beginWord(at)
+	for _, size := range s.sizes {
+		s.add(clip(s.text[at:at+size]), at, at+size)
+		at += size
+	}
+	return end, nil
+}
+
+// beginToken is beginWord or beginMark, whichever suits text[at].
+func (s *scanner) beginToken(at int) {
+	if r, _ := utf8.DecodeRune(s.text[at:]); unicode.IsLetter(r) || unicode.IsNumber(r) {
+		s.beginWord(at)
+	} else {
+		s.beginMark(r, at)
+	}
+}
+
+// token adds text[at:end], with its accents composed.
+func (s *scanner) token(at, end int) int {
+	word := s.text[at:end]
+	if norm.NFC.QuickSpan(word) < len(word) {
+		s.composed = s.composed[:0]
+		for s.composer.Init(norm.NFC, word); !s.composer.Done() && len(s.composed) < MaxWord; {
+			s.composed = append(s.composed, s.composer.Next()...)
+		}
+		word = s.composed
+	}
+	s.add(clip(word), at, end)
+	return end
+}
+
+func (s *scanner) add(word []byte, at, end int) {
+	s.into.AddBytes(word, s.origin(at), s.origin(end))
+}
+
+// clip cuts a word to MaxWord, between characters.
+func clip(word []byte) []byte {
+	if len(word) <= MaxWord {
+		return word
+	}
+	end := MaxWord
+	for !utf8.RuneStart(word[end]) {
+		end--
+	}
+	return word[:end]
+}

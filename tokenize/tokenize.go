@@ -1,0 +1,34 @@
+// Package tokenize cuts Chinese and English text into words and sentences.
+//
+// [Unicode] is the default and needs no dictionary. [Whitespace] is for text
+// that is already segmented. [Words] picks between these and the tokenizers of
+// Chinese words in the packages jieba and gse below this one.
+//
+// All of them fold case and width, ignore invisible characters and HTML tags,
+// decode HTML entities, read invalid UTF-8 as a space, and give each word's
+// byte offsets in the original text.
+package tokenize
+
+import (
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/tokenize/internal/scan"
+)
+
+// Unicode cuts text into Unicode words, single Han characters and punctuation
+// marks. Emoji, emoticons such as :-) and [嘻嘻], numbers and abbreviations stay
+// whole, and every web address becomes the word "<url>".
+type Unicode struct{}
+
+// Tokenize implements [emotion.Tokenizer].
+func (Unicode) Tokenize(text string, into *emotion.Tokens) error {
+	return scan.Words(text, into, nil)
+}
+
+// Whitespace cuts text at spaces only. A sentence ends at a line break, or
+// with a word that ends in a full stop or a like mark.
+type Whitespace struct{}
+
+// Tokenize implements [emotion.Tokenizer].
+func (Whitespace) Tokenize(text string, into *emotion.Tokens) error {
+	return scan.Fields(text, into)
+}
