@@ -72,10 +72,7 @@ func (d *Document) Validate() error {
 // VoteShares writes each named emotion's share of the votes for those names
 // into shares, and reports whether there were any.
 func (d *Document) VoteShares(names []string, shares []float32) bool {
-	total := 0.0
-	for _, name := range names {
-		total += d.Votes[name]
-	}
+	total := d.totalVotes(names)
 	if total == 0 {
 		clear(shares)
 		return false
@@ -84,6 +81,13 @@ func (d *Document) VoteShares(names []string, shares []float32) bool {
 		shares[i] = float32(d.Votes[name] / total)
 	}
 	return true
+}
+
+func (d *Document) totalVotes(names []string) (total float64) {
+	for _, name := range names {
+		total += d.Votes[name]
+	}
+	return total
 }
 
 func (d *Document) size() int {

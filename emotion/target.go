@@ -172,7 +172,7 @@ func (e *Example) answers(kind Kind) iter.Seq[string] {
 // rows checks the examples and turns their answers into numbers.
 func (t Target) rows(examples []Example) (Rows, error) {
 	n, width, columns := len(examples), len(t.Labels), t.columns()
-	rows := Rows{make([]Document, n), make([][]float32, n), make([]float32, n)}
+	rows := Rows{Docs: make([]Document, n), Answers: make([][]float32, n), Weights: make([]float32, n)}
 	answers := make([]float32, n*width)
 	for i := range examples {
 		example, answer := &examples[i], answers[i*width:][:width:width]
@@ -183,6 +183,9 @@ func (t Target) rows(examples []Example) (Rows, error) {
 		rows.Docs[i], rows.Answers[i] = t.input(example.Document), answer
 		if answered {
 			rows.Weights[i] = 1
+		}
+		if t.Kind == VoteShares {
+			rows.Voters = append(rows.Voters, float32(min(example.totalVotes(t.Labels), math.MaxFloat32)))
 		}
 	}
 	return rows, nil

@@ -14,6 +14,7 @@ type Rows struct {
 	// its labels, or its vote shares. A document without votes has zeros.
 	Answers [][]float32
 	Weights []float32 // each document's weight in the loss; zero if it has no answer
+	Voters  []float32 // where votes are the answer, each document's total; else nil
 }
 
 // Texts yields the Text of each document.
@@ -29,15 +30,21 @@ func (r Rows) Texts() iter.Seq[string] {
 
 // Concat returns the rows of r followed by those of other.
 func (r Rows) Concat(other Rows) Rows {
-	return Rows{slices.Concat(r.Docs, other.Docs), slices.Concat(r.Answers, other.Answers), slices.Concat(r.Weights, other.Weights)}
+	return Rows{
+		slices.Concat(r.Docs, other.Docs), slices.Concat(r.Answers, other.Answers),
+		slices.Concat(r.Weights, other.Weights), slices.Concat(r.Voters, other.Voters),
+	}
 }
 
 // Pick returns the rows at the given places.
 func (r Rows) Pick(places []int) Rows {
-	return Rows{pick(r.Docs, places), pick(r.Answers, places), pick(r.Weights, places)}
+	return Rows{pick(r.Docs, places), pick(r.Answers, places), pick(r.Weights, places), pick(r.Voters, places)}
 }
 
 func pick[T any](from []T, places []int) []T {
+	if from == nil {
+		return nil
+	}
 	picked := make([]T, len(places))
 	for i, place := range places {
 		picked[i] = from[place]

@@ -1,0 +1,105 @@
+package emotion
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// MaxFolds is the most folds of a cross-validation.
+const MaxFolds = 100
+
+// Evaluate measures a model on examples. Their kind of answer decides which
+// metrics apply; where that is the votes, the model does not see them.
+func Evaluate(ctx context.Context, model Model, examples []Example) (Metrics, error) {
+	target, err := findTarget(examples)
+	if err != nil {
+		return Metrics{}, err
+	}
+	known := model.Labels()
+	unknown := slices.DeleteFunc(slices.Clone(target.Labels), func(label string) bool { return slices.Contains(known, label) })
+	if len(known) > 0 && len(unknown) == len(target.Labels) {
+		return Metrics{}, fmt.Errorf("the data's labels (%s) are none of the model's (%s)", quoteLabels(unknown), quoteLabels(known))
+	}
+	target.Labels = sortedLabels(slices.Values(slices.Concat(known, unknown)))
+	rows, err := target.rows(examples)
+	if err != nil {
+		return Metrics{}, err
+	}
+	predictions, err := model.PredictBatch(ctx, rows.Docs)
+	if err != nil {
+		return Metrics{}, err
+	}
+	metrics := measure(target, rows, predictions)
+	metrics.Unknown = unknown
+	return metrics, nil
+}
+
+// CrossValidation is the result of [CrossValidate].
+type CrossValidation struct {
+	Metrics           // of all the rows, each predicted by the model that did not see it
+	Folds   []Metrics `json:"folds"`
+}
+
+// CrossValidate cuts the examples into folds, and measures on each a model
+// fitted to the others. Folds are cut as validation rows are: with about the
+// same mix of labels, and keeping articles and equal texts together.
+func CrossValidate(ctx context.Context, learner Learner, examples []Example, folds int, t Training) (CrossValidation, error) {
+	target, err := findTarget(examples)
+	if err != nil {
+		return CrossValidation{}, err
+	}
+	if t.From != nil {
+		target.Labels = sortedLabels(slices.Values(slices.Concat(target.Labels, t.From.Labels())))
+	}
+	rows, err := target.rows(examples)
+	if err != nil {
+		return CrossValidation{}, err
+	}
+	if answered := len(rows.answered()); folds < 2 || folds > min(answered, MaxFolds) {
+		return CrossValidation{}, fmt.Errorf("%d rows cannot be cut into %d folds: the folds must number from 2 to %d, and each needs a row", answered, folds, MaxFolds)
+	}
+	ctx = WithWorkers(ctx, t.Threads)
+	parts := splitter{target.Kind, rows, slices.Repeat([]float64{1 / float64(folds)}, folds), false}.split(t.Seed)
+	var result CrossValidation
+	all := make([]Prediction, len(examples))
+	for fold := range folds {
+		name := fmt.Sprintf("fold %d/%d", fold+1, folds)
+		held, kept := placesOf(parts, fold)
+		model, err := learner.Fit(ctx, pick(examples, kept), t.within(name))
+		if err != nil {
+			return CrossValidation{}, fmt.Errorf("%s: %w", name, reindex(err, kept))
+		}
+		test := rows.Pick(held)
+		predictions, err := model.PredictBatch(ctx, test.Docs)
+		if err != nil {
+			return CrossValidation{}, fmt.Errorf("%s: %w", name, reindex(err, held))
+		}
+		for i, place := range held {
+			all[place] = predictions[i]
+		}
+		result.Folds = append(result.Folds, measure(target, test, predictions))
+	}
+	result.Metrics = measure(target, rows, all)
+	return result, nil
+}
+
+// within returns settings whose progress is named as part of a larger stage.
+func (t *Training) within(stage string) Training {
+	inner := *t
+	inner.Progress = func(p Progress) {
+		p.Stage = stage + ", " + p.Stage
+		t.Report(p)
+	}
+	return inner
+}
+
+// reindex makes an error about one of the picked examples count all of them.
+func reindex(err error, places []int) error {
+	_, aboutDev := errors.AsType[*DevError](err)
+	if bad, ok := errors.AsType[*DocumentError](err); ok && !aboutDev && bad.Index < len(places) {
+		return &DocumentError{places[bad.Index], bad.Err}
+	}
+	return err
+}
