@@ -1,0 +1,69 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+func arithmetic() {
+	binary := func(name string, f func(k *Kernel, a, b Op) Op) {
+		define(name, "func(dst, a, b []float32)", func(k *Kernel) {
+			dst, a, b := k.Slice("dst"), k.Slice("a"), k.Slice("b")
+			k.Each(k.Len("dst"), func() { k.Set(dst, f(k, k.Get(a), k.Get(b))) })
+		})
+	}
+	binary("add", (*Kernel).Add)
+	binary("mul", (*Kernel).Mul)
+	binary("maximum", (*Kernel).Max)
+
+	define("mulAdd", "func(dst, a, b []float32)", func(k *Kernel) {
+		dst, a, b := k.Slice("dst"), k.Slice("a"), k.Slice("b")
+		k.Each(k.Len("dst"), func() { k.Accumulate(dst, k.Get(a), k.Get(b)) })
+	})
+	define("axpy", "func(dst []float32, a float32, x []float32)", func(k *Kernel) {
+		dst, a, x := k.Slice("dst"), k.Scalar("a"), k.Slice("x")
+		k.Each(k.Len("dst"), func() { k.Accumulate(dst, a, k.Get(x)) })
+	})
+	define("scale", "func(dst []float32, a float32, x []float32)", func(k *Kernel) {
+		dst, a, x := k.Slice("dst"), k.Scalar("a"), k.Slice("x")
+		k.Each(k.Len("dst"), func() { k.Set(dst, k.Mul(a, k.Get(x))) })
+	})
+	define("dot", "func(a, b []float32) float32", func(k *Kernel) {
+		a, b, sum := k.Slice("a"), k.Slice("b"), k.Zero()
+		k.Each(k.Len("a"), func() { VFMADD231PS(k.Get(a), k.Get(b), sum) })
+		k.Return(k.Fold(VADDPS, sum))
+	})
+	define("distance", "func(a, b []float32) float32", func(k *Kernel) {
+		a, b, sum := k.Slice("a"), k.Slice("b"), k.Zero()
+		k.Each(k.Len("a"), func() {
+			d := k.Sub(k.Get(a), k.Get(b))
+			VFMADD231PS(d, d, sum)
+		})
+		k.Return(k.Fold(VADDPS, sum))
+	})
+	define("sum", "func(dst []float32, rows [][]float32)", func(k *Kernel) {
+		const sliceSize = 24
+		dst, rows, count := k.Slice("dst"), k.Slice("rows"), k.Len("rows")
+		IMUL3Q(U8(sliceSize), count, count)
+		k.Each(k.Len("dst"), func() {
+			total, at, row, next := k.Zero(), GP64(), GP64(), k.Label("row")
+			XORQ(at, at)
+			Label(next)
+			MOVQ(rows.Idx(at, 1), row)
+			VADDPS(k.Get(Mem{Base: row}), total, total)
+			ADDQ(U8(sliceSize), at)
+			CMPQ(at, count)
+			JL(LabelRef(next))
+			k.Set(dst, total)
+		})
+	})
+	define("maximumGrad", "func(dx, dy, x, y []float32)", func(k *Kernel) {
+		dx, dy, x, y := k.Slice("dx"), k.Slice("dy"), k.Slice("x"), k.Slice("y")
+		k.Each(k.Len("dx"), func() {
+			left := k.Get(dy)
+			taken := k.Where(k.Get(x), equal, k.Get(y), left)
+			k.Set(dx, k.Add(k.Get(dx), taken))
+			k.Set(dy, k.Sub(left, taken))
+		})
+	})
+}
