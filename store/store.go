@@ -5,18 +5,23 @@ package store
 import (
 	"encoding/json"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
+	"strings"
 )
 
-// Store is a view of a set of named entries. Copies share the entries.
+// Store is a view of a set of named entries. Copies share the entries. Reading
+// from several goroutines is safe.
 type Store struct {
 	prefix  string
-	entries map[string]entry
+	entries map[string]Tensor
 }
 
-type entry struct {
-	shape []int
-	data  any // a []T for a Number T
+// Tensor is an entry of a store.
+type Tensor struct {
+	Shape []int
+	Data  any // a []T for a Number T, in row-major order
 }
 
 // Number is an element type of tensors.
@@ -25,7 +30,7 @@ type Number interface {
 }
 
 // New returns an empty store.
-func New() Store { return Store{entries: map[string]entry{}} }
+func New() Store { return Store{entries: map[string]Tensor{}} }
 
 // Sub returns the part of s whose names start with name.
 func (s Store) Sub(name string) Store { return Store{s.prefix + name + ".", s.entries} }
@@ -33,12 +38,21 @@ func (s Store) Sub(name string) Store { return Store{s.prefix + name + ".", s.en
 // Has reports whether there is an entry of this name.
 func (s Store) Has(name string) bool { _, ok := s.entries[s.prefix+name]; return ok }
 
+// All yields the entries in the order of their names.
+func (s Store) All() iter.Seq2[string, Tensor] {
+	return func(yield func(string, Tensor) bool) {
+		for _, full := range slices.Sorted(maps.Keys(s.entries)) {
+			if name, ok := strings.CutPrefix(full, s.prefix); ok && !yield(name, s.entries[full]) {
+				return
+			}
+		}
+	}
+}
+
 // Include adds all the entries of other to s.
 func (s Store) Include(other Store) {
-	for name, e := range other.entries {
-		if len(name) >= len(other.prefix) && name[:len(other.prefix)] == other.prefix {
-			s.entries[s.prefix+name[len(other.prefix):]] = e
-		}
+	for name, tensor := range other.All() {
+		s.entries[s.prefix+name] = tensor
 	}
 }
 
@@ -47,7 +61,7 @@ func Put[T Number](s Store, name string, data []T, shape ...int) {
 	if len(shape) == 0 {
 		shape = []int{len(data)}
 	}
-	s.entries[s.prefix+name] = entry{shape, data}
+	s.entries[s.prefix+name] = Tensor{slices.Clone(shape), data}
 }
 
 // Get returns a tensor, without copying it, if it has this type and shape.
@@ -57,12 +71,12 @@ func Get[T Number](s Store, name string, shape ...int) ([]T, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s%s is missing", s.prefix, name)
 	}
-	data, ok := e.data.([]T)
+	data, ok := e.Data.([]T)
 	if !ok {
-		return nil, fmt.Errorf("%s%s is a %T, not a %T", s.prefix, name, e.data, data)
+		return nil, fmt.Errorf("%s%s is a %T, not a %T", s.prefix, name, e.Data, data)
 	}
-	if len(shape) > 0 && !slices.Equal(shape, e.shape) {
-		return nil, fmt.Errorf("%s%s has shape %v, not %v", s.prefix, name, e.shape, shape)
+	if len(shape) > 0 && !slices.Equal(shape, e.Shape) {
+		return nil, fmt.Errorf("%s%s has shape %v, not %v", s.prefix, name, e.Shape, shape)
 	}
 	return data, nil
 }

@@ -1,0 +1,5 @@
+package registry
+
+// The built-in parts, by kind and name.
+func init() {
+}
