@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+)
+
+// console is the standard streams.
+type console struct {
+	in  io.Reader
+	out *output   // results
+	log io.Writer // progress and notices
+
+	width  int  // of out, or zero if it is no terminal
+	colour bool // whether out takes colours
+
+	mu    sync.Mutex // guards log and meter
+	meter meter
+}
+
+func newConsole(in io.Reader, out, log io.Writer) *console {
+	c := &console{in: in, out: &output{to: out}, log: log, width: terminalWidth(out)}
+	capable := os.Getenv("TERM") != "dumb"
+	c.colour = capable && c.width > 0 && os.Getenv("NO_COLOR") == ""
+	c.meter.live = capable && terminalWidth(log) > 0
+	return c
+}
+
+// terminalWidth is zero unless the stream is a terminal.
+func terminalWidth(stream any) int {
+	file, ok := stream.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(file.Fd()))
+	return cmp.Or(width, 80)
+}
+
+// output remembers the first failed write, which then fails the command.
+type output struct {
+	to  io.Writer
+	err error
+}
+
+func (o *output) Write(p []byte) (n int, err error) {
+	if o.err == nil {
+		n, o.err = o.to.Write(p)
+	}
+	return n, o.err
+}
+
+// printf writes a result. Users' text in it must have been through [plain].
+func (c *console) printf(format string, args ...any) { fmt.Fprintf(c.out, format, args...) }
+
+// notice tells the user something that is not a result.
+func (c *console) notice(message string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.meter.erase()
+	for line := range strings.SplitSeq(message, "\n") {
+		fmt.Fprintln(c.log, plain(line))
+	}
+}
+
+func (c *console) noticef(format string, args ...any) { c.notice(fmt.Sprintf(format, args...)) }
+
+// plain escapes whatever a terminal would obey rather than show.
+func plain(text string) string {
+	var safe strings.Builder
+	for _, r := range text {
+		if r >= utf8.RuneSelf && unicode.Is(unicode.Bidi_Control, r) || unicode.IsControl(r) {
+			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}

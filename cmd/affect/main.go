@@ -1,0 +1,110 @@
+// Affect finds the emotion and sentiment of Chinese and English text, and
+// trains models that do.
+//
+//	affect train --data reviews.csv --out reviews.affect
+//	affect predict --model reviews.affect "The room was tiny"
+//	affect eval --model reviews.affect --data more-reviews.csv
+//
+// Results go to standard output, and progress and notices to standard error.
+// The exit status is 1 for a failure and 2 for wrong usage.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"github.com/posener/complete"
+	"github.com/willabides/kongplete"
+)
+
+// verbs lists the commands. Each has a method Run(context.Context, *console) error.
+type verbs struct {
+	Completion kongplete.InstallCompletions `cmd:"" help:"Print the line that sets up completion in your shell."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// usageError is a mistake in the command line that its grammar cannot catch.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)   // so that a second Ctrl-C quits at once
+	signal.Ignore(syscall.SIGPIPE) // losing the reader of the progress must not lose the model
+	os.Exit(run(ctx, os.Args[1:], newConsole(os.Stdin, os.Stdout, os.Stderr)))
+}
+
+// run carries out a command line and returns its exit status.
+func run(ctx context.Context, args []string, c *console) int {
+	err := cmp.Or(dispatch(ctx, args, c), c.out.err)
+	if err == nil || errors.Is(err, syscall.EPIPE) {
+		c.endBar()
+		return 0
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	c.noticef("affect: %v", err)
+	if errors.As(err, new(usageError)) {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+func dispatch(ctx context.Context, args []string, c *console) error {
+	answered := false // by --help, --version or completion
+	parser, err := kong.New(new(verbs),
+		kong.Name("affect"),
+		kong.Description("Finds the emotion and sentiment of Chinese and English text."),
+		kong.Vars{"version": version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.Writers(c.out, c.log),
+		kong.Exit(func(int) { answered = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	if err != nil {
+		return err
+	}
+	if kongplete.Complete(parser, kongplete.WithPredictors(predictors())); answered {
+		return nil
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	switch {
+	case answered:
+		return nil
+	case err != nil:
+		return usagef("%w (see --help)", err)
+	}
+	return command.Run(c)
+}
+
+// predictors complete the flags and arguments that name them in a tag.
+func predictors() map[string]complete.Predictor {
+	return map[string]complete.Predictor{"file": complete.PredictFiles("*")}
+}
+
+func version() string {
+	module := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		module = cmp.Or(info.Main.Version, module)
+	}
+	return fmt.Sprintf("affect %s %s %s/%s", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
