@@ -21,13 +21,12 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
-	"github.com/posener/complete"
 	"github.com/willabides/kongplete"
 )
 
 // verbs lists the commands. Each has a method Run(context.Context, *console) error.
 type verbs struct {
-	Completion kongplete.InstallCompletions `cmd:"" help:"Print the line that sets up completion in your shell."`
+	Completion completionCmd `cmd:"" help:"Print the line that sets up completion in your shell."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }
@@ -94,11 +93,6 @@ func dispatch(ctx context.Context, args []string, c *console) error {
 		return usagef("%w (see --help)", err)
 	}
 	return command.Run(c)
-}
-
-// predictors complete the flags and arguments that name them in a tag.
-func predictors() map[string]complete.Predictor {
-	return map[string]complete.Predictor{"file": complete.PredictFiles("*")}
 }
 
 func version() string {
