@@ -29,6 +29,8 @@ func bindAVX2() {
 	dropout = dropoutAVX2
 	tileFloat32 = tileFloat32AVX2
 	transposeBlock = transposeBlockAVX2
+	skipGram = skipGramAVX2
+	cbow = cbowAVX2
 }
 
 func bindAVX512() {
@@ -60,4 +62,6 @@ func bindAVX512() {
 	pair = pairAVX512
 	quantize = quantizeAVX512
 	transposeBlock = transposeBlockAVX512
+	skipGram = skipGramAVX512
+	cbow = cbowAVX512
 }

@@ -11683,3 +11683,673 @@ TEXT ·transposeBlockAVX512(SB), NOSPLIT, $0-32
 	LEAQ       (DX)(BX*4), DX
 	VZEROUPPER
 	RET
+
+// func skipGramAVX2(in []float32, out []float32, stride int, context []int32, targets *[6]int32, labels *[16]float32, rates *[16]float32, scratch []float32)
+// Requires: AVX, FMA3
+TEXT ·skipGramAVX2(SB), NOSPLIT, $0-128
+	MOVQ stride+48(FP), AX
+	MOVQ scratch_base+104(FP), CX
+	SHLQ $0x02, AX
+	MOVQ in_base+0(FP), BX
+	MOVQ context_base+56(FP), SI
+	MOVQ context_len+64(FP), DI
+	MOVQ CX, DX
+
+find1:
+	MOVLQSX (SI), R8
+	IMULQ   AX, R8
+	ADDQ    BX, R8
+	MOVQ    R8, 32(DX)
+	ADDQ    $0x04, SI
+	ADDQ    $0x40, DX
+	DECQ    DI
+	JNZ     find1
+	MOVQ    out_base+24(FP), BX
+	MOVQ    targets+80(FP), SI
+	MOVLQSX (SI), DI
+	IMULQ   AX, DI
+	ADDQ    BX, DI
+	MOVLQSX 4(SI), R8
+	IMULQ   AX, R8
+	ADDQ    BX, R8
+	MOVLQSX 8(SI), R9
+	IMULQ   AX, R9
+	ADDQ    BX, R9
+	MOVLQSX 12(SI), R10
+	IMULQ   AX, R10
+	ADDQ    BX, R10
+	MOVLQSX 16(SI), R11
+	IMULQ   AX, R11
+	ADDQ    BX, R11
+	MOVLQSX 20(SI), SI
+	IMULQ   AX, SI
+	ADDQ    BX, SI
+	MOVQ    CX, BX
+
+word2:
+	MOVQ   32(BX), R12
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	XORQ   R13, R13
+
+part3:
+	VMOVUPS     (R12)(R13*1), Y6
+	VFMADD231PS (DI)(R13*1), Y6, Y0
+	VFMADD231PS (R8)(R13*1), Y6, Y1
+	VFMADD231PS (R9)(R13*1), Y6, Y2
+	VFMADD231PS (R10)(R13*1), Y6, Y3
+	VFMADD231PS (R11)(R13*1), Y6, Y4
+	VFMADD231PS (SI)(R13*1), Y6, Y5
+	ADDQ        $0x20, R13
+	CMPQ        R13, AX
+	JB          part3
+	VUNPCKLPS   Y1, Y0, Y6
+	VUNPCKHPS   Y1, Y0, Y0
+	VADDPS      Y0, Y6, Y0
+	VUNPCKLPS   Y3, Y2, Y1
+	VUNPCKHPS   Y3, Y2, Y2
+	VADDPS      Y2, Y1, Y1
+	VUNPCKLPD   Y1, Y0, Y2
+	VUNPCKHPD   Y1, Y0, Y0
+	VADDPS      Y0, Y2, Y0
+	VUNPCKLPS   Y5, Y4, Y1
+	VUNPCKHPS   Y5, Y4, Y2
+	VADDPS      Y2, Y1, Y1
+	VUNPCKLPD   Y1, Y1, Y2
+	VUNPCKHPD   Y1, Y1, Y1
+	VADDPS      Y1, Y2, Y1
+	VPERM2F128  $0x20, Y1, Y0, Y2
+	VPERM2F128  $0x31, Y1, Y0, Y0
+	VADDPS      Y0, Y2, Y0
+	MOVQ        labels+88(FP), R12
+	VMOVUPS     xc1600000<>+0(SB), Y1
+	VMAXPS      Y0, Y1, Y0
+	VMOVUPS     x41600000<>+0(SB), Y1
+	VMINPS      Y0, Y1, Y0
+	VMULPS      Y0, Y0, Y1
+	VMOVUPS     x32860166<>+0(SB), Y2
+	VFMADD213PS x38164077<>+0(SB), Y1, Y2
+	VFMADD213PS x3bfc5924<>+0(SB), Y1, Y2
+	VFMADD213PS x3e800000<>+0(SB), Y1, Y2
+	VMOVUPS     x3616ed4d<>+0(SB), Y3
+	VFMADD213PS x3aad4261<>+0(SB), Y1, Y3
+	VFMADD213PS x3de9c012<>+0(SB), Y1, Y3
+	VFMADD213PS x3f800000<>+0(SB), Y1, Y3
+	VMULPS      Y2, Y0, Y0
+	VDIVPS      Y3, Y0, Y0
+	VADDPS      x3f000000<>+0(SB), Y0, Y0
+	VMOVUPS     (R12), Y1
+	VSUBPS      Y0, Y1, Y0
+	MOVQ        rates+96(FP), R12
+	VMULPS      (R12), Y0, Y0
+	VMOVUPS     Y0, (BX)
+	ADDQ        $0x40, BX
+	CMPQ        BX, DX
+	JB          word2
+	XORQ        BX, BX
+
+part4:
+	VMOVUPS (DI)(BX*1), Y0
+	VMOVUPS (R8)(BX*1), Y1
+	VMOVUPS (R9)(BX*1), Y2
+	VMOVUPS (R10)(BX*1), Y3
+	VMOVUPS (R11)(BX*1), Y4
+	VMOVUPS (SI)(BX*1), Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	MOVQ    CX, R12
+
+word5:
+	MOVQ         32(R12), R13
+	VMOVUPS      (R13)(BX*1), Y12
+	VMOVUPS      Y12, Y13
+	VBROADCASTSS (R12), Y14
+	VFMADD231PS  Y14, Y12, Y6
+	VFMADD231PS  Y14, Y0, Y13
+	VBROADCASTSS 4(R12), Y14
+	VFMADD231PS  Y14, Y12, Y7
+	VFMADD231PS  Y14, Y1, Y13
+	VBROADCASTSS 8(R12), Y14
+	VFMADD231PS  Y14, Y12, Y8
+	VFMADD231PS  Y14, Y2, Y13
+	VBROADCASTSS 12(R12), Y14
+	VFMADD231PS  Y14, Y12, Y9
+	VFMADD231PS  Y14, Y3, Y13
+	VBROADCASTSS 16(R12), Y14
+	VFMADD231PS  Y14, Y12, Y10
+	VFMADD231PS  Y14, Y4, Y13
+	VBROADCASTSS 20(R12), Y14
+	VFMADD231PS  Y14, Y12, Y11
+	VFMADD231PS  Y14, Y5, Y13
+	VMOVUPS      Y13, (R13)(BX*1)
+	ADDQ         $0x40, R12
+	CMPQ         R12, DX
+	JB           word5
+	VADDPS       (DI)(BX*1), Y6, Y0
+	VMOVUPS      Y0, (DI)(BX*1)
+	VADDPS       (R8)(BX*1), Y7, Y0
+	VMOVUPS      Y0, (R8)(BX*1)
+	VADDPS       (R9)(BX*1), Y8, Y0
+	VMOVUPS      Y0, (R9)(BX*1)
+	VADDPS       (R10)(BX*1), Y9, Y0
+	VMOVUPS      Y0, (R10)(BX*1)
+	VADDPS       (R11)(BX*1), Y10, Y0
+	VMOVUPS      Y0, (R11)(BX*1)
+	VADDPS       (SI)(BX*1), Y11, Y0
+	VMOVUPS      Y0, (SI)(BX*1)
+	ADDQ         $0x20, BX
+	CMPQ         BX, AX
+	JB           part4
+	VZEROUPPER
+	RET
+
+// func skipGramAVX512(in []float32, out []float32, stride int, context []int32, targets *[6]int32, labels *[16]float32, rates *[16]float32, scratch []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·skipGramAVX512(SB), NOSPLIT, $0-128
+	MOVQ stride+48(FP), AX
+	MOVQ scratch_base+104(FP), CX
+	SHLQ $0x02, AX
+	MOVQ in_base+0(FP), BX
+	MOVQ context_base+56(FP), SI
+	MOVQ context_len+64(FP), DI
+	MOVQ CX, DX
+
+find1:
+	MOVLQSX (SI), R8
+	IMULQ   AX, R8
+	ADDQ    BX, R8
+	MOVQ    R8, 32(DX)
+	ADDQ    $0x04, SI
+	ADDQ    $0x40, DX
+	DECQ    DI
+	JNZ     find1
+	MOVQ    out_base+24(FP), BX
+	MOVQ    targets+80(FP), SI
+	MOVLQSX (SI), DI
+	IMULQ   AX, DI
+	ADDQ    BX, DI
+	MOVLQSX 4(SI), R8
+	IMULQ   AX, R8
+	ADDQ    BX, R8
+	MOVLQSX 8(SI), R9
+	IMULQ   AX, R9
+	ADDQ    BX, R9
+	MOVLQSX 12(SI), R10
+	IMULQ   AX, R10
+	ADDQ    BX, R10
+	MOVLQSX 16(SI), R11
+	IMULQ   AX, R11
+	ADDQ    BX, R11
+	MOVLQSX 20(SI), SI
+	IMULQ   AX, SI
+	ADDQ    BX, SI
+	MOVQ    CX, BX
+
+word2:
+	MOVQ   32(BX), R12
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	XORQ   R13, R13
+
+part3:
+	VMOVUPS     (R12)(R13*1), Z6
+	VFMADD231PS (DI)(R13*1), Z6, Z0
+	VFMADD231PS (R8)(R13*1), Z6, Z1
+	VFMADD231PS (R9)(R13*1), Z6, Z2
+	VFMADD231PS (R10)(R13*1), Z6, Z3
+	VFMADD231PS (R11)(R13*1), Z6, Z4
+	VFMADD231PS (SI)(R13*1), Z6, Z5
+	ADDQ        $0x40, R13
+	CMPQ        R13, AX
+	JB          part3
+	VUNPCKLPS   Z1, Z0, Z6
+	VUNPCKHPS   Z1, Z0, Z0
+	VADDPS      Z0, Z6, Z0
+	VUNPCKLPS   Z3, Z2, Z1
+	VUNPCKHPS   Z3, Z2, Z2
+	VADDPS      Z2, Z1, Z1
+	VUNPCKLPD   Z1, Z0, Z2
+	VUNPCKHPD   Z1, Z0, Z0
+	VADDPS      Z0, Z2, Z0
+	VUNPCKLPS   Z5, Z4, Z1
+	VUNPCKHPS   Z5, Z4, Z2
+	VADDPS      Z2, Z1, Z1
+	VUNPCKLPD   Z1, Z1, Z2
+	VUNPCKHPD   Z1, Z1, Z1
+	VADDPS      Z1, Z2, Z1
+	VSHUFF32X4  $0x88, Z1, Z0, Z2
+	VSHUFF32X4  $0xdd, Z1, Z0, Z0
+	VADDPS      Z0, Z2, Z0
+	VSHUFF32X4  $0x88, Z0, Z0, Z1
+	VSHUFF32X4  $0xdd, Z0, Z0, Z0
+	VADDPS      Z0, Z1, Z0
+	MOVQ        labels+88(FP), R12
+	VMOVUPS     xc1600000<>+0(SB), Z1
+	VMAXPS      Z0, Z1, Z0
+	VMOVUPS     x41600000<>+0(SB), Z1
+	VMINPS      Z0, Z1, Z0
+	VMULPS      Z0, Z0, Z1
+	VMOVUPS     x32860166<>+0(SB), Z2
+	VFMADD213PS x38164077<>+0(SB), Z1, Z2
+	VFMADD213PS x3bfc5924<>+0(SB), Z1, Z2
+	VFMADD213PS x3e800000<>+0(SB), Z1, Z2
+	VMOVUPS     x3616ed4d<>+0(SB), Z3
+	VFMADD213PS x3aad4261<>+0(SB), Z1, Z3
+	VFMADD213PS x3de9c012<>+0(SB), Z1, Z3
+	VFMADD213PS x3f800000<>+0(SB), Z1, Z3
+	VMULPS      Z2, Z0, Z0
+	VDIVPS      Z3, Z0, Z0
+	VADDPS      x3f000000<>+0(SB), Z0, Z0
+	VMOVUPS     (R12), Z1
+	VSUBPS      Z0, Z1, Z0
+	MOVQ        rates+96(FP), R12
+	VMULPS      (R12), Z0, Z0
+	VMOVUPS     Y0, (BX)
+	ADDQ        $0x40, BX
+	CMPQ        BX, DX
+	JB          word2
+	XORQ        BX, BX
+
+part4:
+	VMOVUPS (DI)(BX*1), Z0
+	VMOVUPS (R8)(BX*1), Z1
+	VMOVUPS (R9)(BX*1), Z2
+	VMOVUPS (R10)(BX*1), Z3
+	VMOVUPS (R11)(BX*1), Z4
+	VMOVUPS (SI)(BX*1), Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	MOVQ    CX, R12
+
+word5:
+	MOVQ         32(R12), R13
+	VMOVUPS      (R13)(BX*1), Z12
+	VMOVUPS      Z12, Z13
+	VBROADCASTSS (R12), Z14
+	VFMADD231PS  Z14, Z12, Z6
+	VFMADD231PS  Z14, Z0, Z13
+	VBROADCASTSS 4(R12), Z14
+	VFMADD231PS  Z14, Z12, Z7
+	VFMADD231PS  Z14, Z1, Z13
+	VBROADCASTSS 8(R12), Z14
+	VFMADD231PS  Z14, Z12, Z8
+	VFMADD231PS  Z14, Z2, Z13
+	VBROADCASTSS 12(R12), Z14
+	VFMADD231PS  Z14, Z12, Z9
+	VFMADD231PS  Z14, Z3, Z13
+	VBROADCASTSS 16(R12), Z14
+	VFMADD231PS  Z14, Z12, Z10
+	VFMADD231PS  Z14, Z4, Z13
+	VBROADCASTSS 20(R12), Z14
+	VFMADD231PS  Z14, Z12, Z11
+	VFMADD231PS  Z14, Z5, Z13
+	VMOVUPS      Z13, (R13)(BX*1)
+	ADDQ         $0x40, R12
+	CMPQ         R12, DX
+	JB           word5
+	VADDPS       (DI)(BX*1), Z6, Z0
+	VMOVUPS      Z0, (DI)(BX*1)
+	VADDPS       (R8)(BX*1), Z7, Z0
+	VMOVUPS      Z0, (R8)(BX*1)
+	VADDPS       (R9)(BX*1), Z8, Z0
+	VMOVUPS      Z0, (R9)(BX*1)
+	VADDPS       (R10)(BX*1), Z9, Z0
+	VMOVUPS      Z0, (R10)(BX*1)
+	VADDPS       (R11)(BX*1), Z10, Z0
+	VMOVUPS      Z0, (R11)(BX*1)
+	VADDPS       (SI)(BX*1), Z11, Z0
+	VMOVUPS      Z0, (SI)(BX*1)
+	ADDQ         $0x40, BX
+	CMPQ         BX, AX
+	JB           part4
+	VZEROUPPER
+	RET
+
+// func cbowAVX2(in []float32, out []float32, stride int, context []int32, targets *[6]int32, labels *[16]float32, rates *[16]float32, scratch []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·cbowAVX2(SB), NOSPLIT, $0-128
+	MOVQ stride+48(FP), AX
+	MOVQ scratch_base+104(FP), CX
+	SHLQ $0x02, AX
+	MOVQ in_base+0(FP), BX
+	MOVQ context_base+56(FP), SI
+	MOVQ context_len+64(FP), DI
+	MOVQ CX, DX
+
+find1:
+	MOVLQSX      (SI), R8
+	IMULQ        AX, R8
+	ADDQ         BX, R8
+	MOVQ         R8, 32(DX)
+	ADDQ         $0x04, SI
+	ADDQ         $0x40, DX
+	DECQ         DI
+	JNZ          find1
+	MOVQ         out_base+24(FP), BX
+	MOVQ         targets+80(FP), SI
+	MOVLQSX      (SI), DI
+	IMULQ        AX, DI
+	ADDQ         BX, DI
+	MOVLQSX      4(SI), R8
+	IMULQ        AX, R8
+	ADDQ         BX, R8
+	MOVLQSX      8(SI), R9
+	IMULQ        AX, R9
+	ADDQ         BX, R9
+	MOVLQSX      12(SI), R10
+	IMULQ        AX, R10
+	ADDQ         BX, R10
+	MOVLQSX      16(SI), R11
+	IMULQ        AX, R11
+	ADDQ         BX, R11
+	MOVLQSX      20(SI), SI
+	IMULQ        AX, SI
+	ADDQ         BX, SI
+	VXORPS       X0, X0, X0
+	MOVQ         context_len+64(FP), BX
+	VCVTSI2SSQ   BX, X0, X0
+	VBROADCASTSS X0, Y0
+	VMOVUPS      x3f800000<>+0(SB), Y1
+	VDIVPS       Y0, Y1, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	XORQ         BX, BX
+
+part2:
+	VXORPS Y7, Y7, Y7
+	MOVQ   CX, R12
+
+word3:
+	MOVQ         32(R12), R13
+	VADDPS       (R13)(BX*1), Y7, Y7
+	ADDQ         $0x40, R12
+	CMPQ         R12, DX
+	JB           word3
+	VMULPS       Y0, Y7, Y7
+	VMOVUPS      Y7, (DX)(BX*1)
+	VFMADD231PS  (DI)(BX*1), Y7, Y1
+	VFMADD231PS  (R8)(BX*1), Y7, Y2
+	VFMADD231PS  (R9)(BX*1), Y7, Y3
+	VFMADD231PS  (R10)(BX*1), Y7, Y4
+	VFMADD231PS  (R11)(BX*1), Y7, Y5
+	VFMADD231PS  (SI)(BX*1), Y7, Y6
+	ADDQ         $0x20, BX
+	CMPQ         BX, AX
+	JB           part2
+	VUNPCKLPS    Y2, Y1, Y0
+	VUNPCKHPS    Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VUNPCKLPS    Y4, Y3, Y1
+	VUNPCKHPS    Y4, Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	VUNPCKLPD    Y1, Y0, Y2
+	VUNPCKHPD    Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VUNPCKLPS    Y6, Y5, Y1
+	VUNPCKHPS    Y6, Y5, Y2
+	VADDPS       Y2, Y1, Y1
+	VUNPCKLPD    Y1, Y1, Y2
+	VUNPCKHPD    Y1, Y1, Y1
+	VADDPS       Y1, Y2, Y1
+	VPERM2F128   $0x20, Y1, Y0, Y2
+	VPERM2F128   $0x31, Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	MOVQ         labels+88(FP), BX
+	VMOVUPS      xc1600000<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      x41600000<>+0(SB), Y1
+	VMINPS       Y0, Y1, Y0
+	VMULPS       Y0, Y0, Y1
+	VMOVUPS      x32860166<>+0(SB), Y2
+	VFMADD213PS  x38164077<>+0(SB), Y1, Y2
+	VFMADD213PS  x3bfc5924<>+0(SB), Y1, Y2
+	VFMADD213PS  x3e800000<>+0(SB), Y1, Y2
+	VMOVUPS      x3616ed4d<>+0(SB), Y3
+	VFMADD213PS  x3aad4261<>+0(SB), Y1, Y3
+	VFMADD213PS  x3de9c012<>+0(SB), Y1, Y3
+	VFMADD213PS  x3f800000<>+0(SB), Y1, Y3
+	VMULPS       Y2, Y0, Y0
+	VDIVPS       Y3, Y0, Y0
+	VADDPS       x3f000000<>+0(SB), Y0, Y0
+	VMOVUPS      (BX), Y1
+	VSUBPS       Y0, Y1, Y0
+	MOVQ         rates+96(FP), BX
+	VMULPS       (BX), Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VBROADCASTSS (CX), Y0
+	VBROADCASTSS 4(CX), Y1
+	VBROADCASTSS 8(CX), Y2
+	VBROADCASTSS 12(CX), Y3
+	VBROADCASTSS 16(CX), Y4
+	VBROADCASTSS 20(CX), Y5
+	XORQ         BX, BX
+
+part4:
+	VMOVUPS     (DX)(BX*1), Y6
+	VXORPS      Y7, Y7, Y7
+	VFMADD231PS (DI)(BX*1), Y0, Y7
+	VFMADD231PS (R8)(BX*1), Y1, Y7
+	VFMADD231PS (R9)(BX*1), Y2, Y7
+	VFMADD231PS (R10)(BX*1), Y3, Y7
+	VFMADD231PS (R11)(BX*1), Y4, Y7
+	VFMADD231PS (SI)(BX*1), Y5, Y7
+	VMOVUPS     (DI)(BX*1), Y8
+	VFMADD231PS Y6, Y0, Y8
+	VMOVUPS     Y8, (DI)(BX*1)
+	VMOVUPS     (R8)(BX*1), Y8
+	VFMADD231PS Y6, Y1, Y8
+	VMOVUPS     Y8, (R8)(BX*1)
+	VMOVUPS     (R9)(BX*1), Y8
+	VFMADD231PS Y6, Y2, Y8
+	VMOVUPS     Y8, (R9)(BX*1)
+	VMOVUPS     (R10)(BX*1), Y8
+	VFMADD231PS Y6, Y3, Y8
+	VMOVUPS     Y8, (R10)(BX*1)
+	VMOVUPS     (R11)(BX*1), Y8
+	VFMADD231PS Y6, Y4, Y8
+	VMOVUPS     Y8, (R11)(BX*1)
+	VMOVUPS     (SI)(BX*1), Y8
+	VFMADD231PS Y6, Y5, Y8
+	VMOVUPS     Y8, (SI)(BX*1)
+	MOVQ        CX, R12
+
+word5:
+	MOVQ    32(R12), R13
+	VADDPS  (R13)(BX*1), Y7, Y6
+	VMOVUPS Y6, (R13)(BX*1)
+	ADDQ    $0x40, R12
+	CMPQ    R12, DX
+	JB      word5
+	ADDQ    $0x20, BX
+	CMPQ    BX, AX
+	JB      part4
+	VZEROUPPER
+	RET
+
+// func cbowAVX512(in []float32, out []float32, stride int, context []int32, targets *[6]int32, labels *[16]float32, rates *[16]float32, scratch []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·cbowAVX512(SB), NOSPLIT, $0-128
+	MOVQ stride+48(FP), AX
+	MOVQ scratch_base+104(FP), CX
+	SHLQ $0x02, AX
+	MOVQ in_base+0(FP), BX
+	MOVQ context_base+56(FP), SI
+	MOVQ context_len+64(FP), DI
+	MOVQ CX, DX
+
+find1:
+	MOVLQSX      (SI), R8
+	IMULQ        AX, R8
+	ADDQ         BX, R8
+	MOVQ         R8, 32(DX)
+	ADDQ         $0x04, SI
+	ADDQ         $0x40, DX
+	DECQ         DI
+	JNZ          find1
+	MOVQ         out_base+24(FP), BX
+	MOVQ         targets+80(FP), SI
+	MOVLQSX      (SI), DI
+	IMULQ        AX, DI
+	ADDQ         BX, DI
+	MOVLQSX      4(SI), R8
+	IMULQ        AX, R8
+	ADDQ         BX, R8
+	MOVLQSX      8(SI), R9
+	IMULQ        AX, R9
+	ADDQ         BX, R9
+	MOVLQSX      12(SI), R10
+	IMULQ        AX, R10
+	ADDQ         BX, R10
+	MOVLQSX      16(SI), R11
+	IMULQ        AX, R11
+	ADDQ         BX, R11
+	MOVLQSX      20(SI), SI
+	IMULQ        AX, SI
+	ADDQ         BX, SI
+	VXORPS       X0, X0, X0
+	MOVQ         context_len+64(FP), BX
+	VCVTSI2SSQ   BX, X0, X0
+	VBROADCASTSS X0, Z0
+	VMOVUPS      x3f800000<>+0(SB), Z1
+	VDIVPS       Z0, Z1, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	XORQ         BX, BX
+
+part2:
+	VXORPS Z7, Z7, Z7
+	MOVQ   CX, R12
+
+word3:
+	MOVQ         32(R12), R13
+	VADDPS       (R13)(BX*1), Z7, Z7
+	ADDQ         $0x40, R12
+	CMPQ         R12, DX
+	JB           word3
+	VMULPS       Z0, Z7, Z7
+	VMOVUPS      Z7, (DX)(BX*1)
+	VFMADD231PS  (DI)(BX*1), Z7, Z1
+	VFMADD231PS  (R8)(BX*1), Z7, Z2
+	VFMADD231PS  (R9)(BX*1), Z7, Z3
+	VFMADD231PS  (R10)(BX*1), Z7, Z4
+	VFMADD231PS  (R11)(BX*1), Z7, Z5
+	VFMADD231PS  (SI)(BX*1), Z7, Z6
+	ADDQ         $0x40, BX
+	CMPQ         BX, AX
+	JB           part2
+	VUNPCKLPS    Z2, Z1, Z0
+	VUNPCKHPS    Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VUNPCKLPS    Z4, Z3, Z1
+	VUNPCKHPS    Z4, Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VUNPCKLPD    Z1, Z0, Z2
+	VUNPCKHPD    Z1, Z0, Z0
+	VADDPS       Z0, Z2, Z0
+	VUNPCKLPS    Z6, Z5, Z1
+	VUNPCKHPS    Z6, Z5, Z2
+	VADDPS       Z2, Z1, Z1
+	VUNPCKLPD    Z1, Z1, Z2
+	VUNPCKHPD    Z1, Z1, Z1
+	VADDPS       Z1, Z2, Z1
+	VSHUFF32X4   $0x88, Z1, Z0, Z2
+	VSHUFF32X4   $0xdd, Z1, Z0, Z0
+	VADDPS       Z0, Z2, Z0
+	VSHUFF32X4   $0x88, Z0, Z0, Z1
+	VSHUFF32X4   $0xdd, Z0, Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	MOVQ         labels+88(FP), BX
+	VMOVUPS      xc1600000<>+0(SB), Z1
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      x41600000<>+0(SB), Z1
+	VMINPS       Z0, Z1, Z0
+	VMULPS       Z0, Z0, Z1
+	VMOVUPS      x32860166<>+0(SB), Z2
+	VFMADD213PS  x38164077<>+0(SB), Z1, Z2
+	VFMADD213PS  x3bfc5924<>+0(SB), Z1, Z2
+	VFMADD213PS  x3e800000<>+0(SB), Z1, Z2
+	VMOVUPS      x3616ed4d<>+0(SB), Z3
+	VFMADD213PS  x3aad4261<>+0(SB), Z1, Z3
+	VFMADD213PS  x3de9c012<>+0(SB), Z1, Z3
+	VFMADD213PS  x3f800000<>+0(SB), Z1, Z3
+	VMULPS       Z2, Z0, Z0
+	VDIVPS       Z3, Z0, Z0
+	VADDPS       x3f000000<>+0(SB), Z0, Z0
+	VMOVUPS      (BX), Z1
+	VSUBPS       Z0, Z1, Z0
+	MOVQ         rates+96(FP), BX
+	VMULPS       (BX), Z0, Z0
+	VMOVUPS      Y0, (CX)
+	VBROADCASTSS (CX), Z0
+	VBROADCASTSS 4(CX), Z1
+	VBROADCASTSS 8(CX), Z2
+	VBROADCASTSS 12(CX), Z3
+	VBROADCASTSS 16(CX), Z4
+	VBROADCASTSS 20(CX), Z5
+	XORQ         BX, BX
+
+part4:
+	VMOVUPS     (DX)(BX*1), Z6
+	VXORPS      Z7, Z7, Z7
+	VFMADD231PS (DI)(BX*1), Z0, Z7
+	VFMADD231PS (R8)(BX*1), Z1, Z7
+	VFMADD231PS (R9)(BX*1), Z2, Z7
+	VFMADD231PS (R10)(BX*1), Z3, Z7
+	VFMADD231PS (R11)(BX*1), Z4, Z7
+	VFMADD231PS (SI)(BX*1), Z5, Z7
+	VMOVUPS     (DI)(BX*1), Z8
+	VFMADD231PS Z6, Z0, Z8
+	VMOVUPS     Z8, (DI)(BX*1)
+	VMOVUPS     (R8)(BX*1), Z8
+	VFMADD231PS Z6, Z1, Z8
+	VMOVUPS     Z8, (R8)(BX*1)
+	VMOVUPS     (R9)(BX*1), Z8
+	VFMADD231PS Z6, Z2, Z8
+	VMOVUPS     Z8, (R9)(BX*1)
+	VMOVUPS     (R10)(BX*1), Z8
+	VFMADD231PS Z6, Z3, Z8
+	VMOVUPS     Z8, (R10)(BX*1)
+	VMOVUPS     (R11)(BX*1), Z8
+	VFMADD231PS Z6, Z4, Z8
+	VMOVUPS     Z8, (R11)(BX*1)
+	VMOVUPS     (SI)(BX*1), Z8
+	VFMADD231PS Z6, Z5, Z8
+	VMOVUPS     Z8, (SI)(BX*1)
+	MOVQ        CX, R12
+
+word5:
+	MOVQ    32(R12), R13
+	VADDPS  (R13)(BX*1), Z7, Z6
+	VMOVUPS Z6, (R13)(BX*1)
+	ADDQ    $0x40, R12
+	CMPQ    R12, DX
+	JB      word5
+	ADDQ    $0x40, BX
+	CMPQ    BX, AX
+	JB      part4
+	VZEROUPPER
+	RET

@@ -39,6 +39,7 @@ func main() {
 	cells()
 	training()
 	matrices()
+	word2vec()
 	Generate()
 
 	var file strings.Builder
