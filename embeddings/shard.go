@@ -1,0 +1,156 @@
+package embeddings
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/affect/affect/internal/kernel"
+)
+
+const absent = -1
+
+// shard does one job at a time on private copies of rows. The copies are packed
+// in slots, which keeps a job within the core's own cache.
+type shard struct {
+	run    *run
+	random rand.PCG
+
+	slots   []int32 // by word, or absent
+	words   []int32 // by slot: first those of the text, then those that are only noise
+	counts  [2]int  // slots in use in each table
+	text    []int32 // the block, as slots and ends of sentences
+	pool    []int32 // the slots from which negatives are picked
+	windows kernel.Windows
+	targets []kernel.Targets
+}
+
+func newShard(r *run) shard {
+	return shard{
+		run:     r,
+		slots:   slices.Repeat([]int32{absent}, r.vocabulary.Len()),
+		text:    make([]int32, blockSize),
+		pool:    make([]int32, poolSize),
+		windows: kernel.NewWindows(r.Dim, 2*r.Window),
+		targets: make([]kernel.Targets, r.Negatives/kernel.TargetCount+1),
+	}
+}
+
+func (s *shard) do(job int) error {
+	r := s.run
+	s.random.Seed(r.seed, uint64(job+1)*0x9e3779b97f4a7c15)
+	for _, word := range s.words {
+		s.slots[word] = absent
+	}
+	s.words = s.words[:0]
+	if err := s.readBlock(r.blocks[job%len(r.blocks)]); err != nil {
+		return err
+	}
+	s.counts[inputs] = len(s.words)
+	s.drawPool()
+	s.counts[outputs] = len(s.words)
+	s.windows.In = s.copyRows(inputs, s.windows.In)
+	s.windows.Out = s.copyRows(outputs, s.windows.Out)
+
+	rate := float32(r.Rate * (1 - (float64(job)+0.5)/float64(r.jobs)))
+	s.targets[0].Labels[0] = 1
+	for i := range r.Negatives + 1 {
+		s.targets[i/kernel.TargetCount].Rates[i%kernel.TargetCount] = rate
+	}
+	for rest := s.text; len(rest) > 0; {
+		end := slices.Index(rest, SentenceEnd)
+		if end > 1 {
+			s.learn(rest[:end])
+		}
+		rest = rest[end+1:]
+	}
+	return nil
+}
+
+// readBlock fills text with the words that outlive subsampling.
+func (s *shard) readBlock(block int) error {
+	from := int64(block) * int64(blockSize)
+	ids := s.text[:min(int64(blockSize), s.run.corpus.Len()-from)]
+	if err := s.run.corpus.Read(ids, from); err != nil {
+		return err
+	}
+	text := ids[:0]
+	for _, id := range ids {
+		if id == SentenceEnd {
+			text = append(text, id)
+		} else if fate := s.run.fates[id]; uint32(s.random.Uint64()>>33) < fate.keep {
+			text = append(text, s.slot(fate.word))
+		}
+	}
+	s.text = append(text, SentenceEnd)
+	return nil
+}
+
+// drawPool samples the noise distribution at even steps from a random start.
+func (s *shard) drawPool() {
+	noise := s.run.noise
+	step := noise[len(noise)-1] / float64(poolSize)
+	start := float64(s.random.Uint64()>>32) / (1 << 32)
+	for i := range s.pool {
+		word, _ := slices.BinarySearch(noise[:len(noise)-1], (start+float64(i))*step)
+		s.pool[i] = s.slot(int32(word))
+	}
+}
+
+func (s *shard) slot(word int32) int32 {
+	if s.slots[word] == absent {
+		s.slots[word] = int32(len(s.words))
+		s.words = append(s.words, word)
+	}
+	return s.slots[word]
+}
+
+func (s *shard) copyRows(table int, rows []float32) []float32 {
+	rows = slices.Grow(rows[:0], s.counts[table]*s.run.stride)
+	for _, word := range s.held(table) {
+		rows = append(rows, s.run.row(table, word)...)
+	}
+	return rows
+}
+
+// learn makes one update for each window of a sentence. The words of a window
+// share its negatives, so the update is a small matrix product.
+func (s *shard) learn(sentence []int32) {
+	r, cbow := s.run, s.run.Method == CBOW
+	for i, center := range sentence {
+		reach := 1 + int(s.random.Uint64()>>32*uint64(r.Window)>>32)
+		first, last := max(i-reach, 0), min(i+reach+1, len(sentence))
+		sentence[i] = sentence[first] // leaves the center out of one unbroken slice
+		context := sentence[first+1 : last]
+		for group := range s.targets {
+			targets := &s.targets[group]
+			for t := range targets.Rows {
+				targets.Rows[t] = s.pool[s.random.Uint64()&uint64(poolSize-1)]
+			}
+			if group == 0 {
+				targets.Rows[0] = center
+			}
+			if cbow {
+				s.windows.CBOW(context, targets)
+			} else {
+				s.windows.SkipGram(context, targets)
+			}
+		}
+		sentence[i] = center
+	}
+}
+
+// held lists the words whose rows of a table the shard has copied.
+func (s *shard) held(table int) []int32 { return s.words[:s.counts[table]] }
+
+// row returns the shard's copy of a row, or nil.
+func (s *shard) row(table int, word int32) []float32 {
+	slot := int(s.slots[word])
+	if slot == absent || slot >= s.counts[table] {
+		return nil
+	}
+	rows := s.windows.In
+	if table == outputs {
+		rows = s.windows.Out
+	}
+	return rows[slot*s.run.stride:][:s.run.stride]
+}
