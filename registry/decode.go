@@ -117,6 +117,9 @@ func decodePart(node *yaml.Node, p place) error {
 	case name.Kind != yaml.ScalarNode:
 		return mismatch(name, p)
 	case name.Value == none || name.ShortTag() == "!!null":
+		if len(pairs) > 0 {
+			return p.path.Errorf("%s has no options", none)
+		}
 		return nil
 	}
 	e, err := findPart(p.value.Type(), name.Value)
@@ -138,17 +141,17 @@ func decodeOptions(node *yaml.Node, p place, pairs []*yaml.Node) error {
 	if node.Kind != yaml.MappingNode {
 		return mismatch(node, p)
 	}
-	seen := map[string]bool{}
+	seen := map[string]bool{typeKey: len(pairs) < len(node.Content)}
 	for pair := range slices.Chunk(pairs, 2) {
 		name := pair[0].Value
+		if seen[name] {
+			return p.path.Field(name).Errorf("it is given twice")
+		}
+		seen[name] = true
 		field, err := p.field(name)
 		if err != nil {
 			return err
 		}
-		if seen[name] {
-			return field.path.Errorf("it is given twice")
-		}
-		seen[name] = true
 		if err := decode(pair[1], field); err != nil {
 			return err
 		}

@@ -27,7 +27,7 @@ type Option struct {
 func Parts() []Part {
 	var list []Part
 	for _, e := range entries() {
-		list = append(list, Part{kindName(e.kind), e.name, describe(pointee(e.typ), "", nil)})
+		list = append(list, Part{e.kindName, e.name, describe(pointee(e.typ), "", nil)})
 	}
 	return list
 }

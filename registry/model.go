@@ -2,7 +2,6 @@ package registry
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 
@@ -36,7 +35,7 @@ func save(w io.Writer, model emotion.Model) error {
 		return fmt.Errorf("it is a %T, not one that emotion.Fit made", model)
 	}
 	if trained == nil || trained.Scorer() == nil {
-		return errors.New("it is nil or has not been trained")
+		return emotion.ErrUntrained
 	}
 	spec, err := FormatSpec(trained.Scorer().Family())
 	if err != nil {

@@ -27,9 +27,10 @@ var validName = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
 
 // entry is a registered part.
 type entry struct {
-	kind reflect.Type // an interface
-	name string
-	typ  reflect.Type // a struct, or a pointer to one
+	kind     reflect.Type // an interface
+	kindName string
+	name     string
+	typ      reflect.Type // a struct, or a pointer to one
 }
 
 var parts struct {
@@ -48,7 +49,8 @@ var parts struct {
 func Register[Kind any](name string, part Kind) {
 	parts.Lock()
 	defer parts.Unlock()
-	e := entry{reflect.TypeFor[Kind](), name, reflect.TypeOf(part)}
+	kind := reflect.TypeFor[Kind]()
+	e := entry{kind, kindName(kind), name, reflect.TypeOf(part)}
 	if problem := unfit(e, reflect.Indirect(reflect.ValueOf(part))); problem != "" {
 		panic(fmt.Sprintf("registry: cannot register %T as %q: %s", part, name, problem))
 	}
@@ -69,7 +71,7 @@ func unfit(e entry, part reflect.Value) string {
 	}
 	for _, other := range parts.list {
 		if other.kind == e.kind && (other.name == e.name || pointee(other.typ) == pointee(e.typ)) {
-			return fmt.Sprintf("%v is already the %s %q", other.typ, kindName(e.kind), other.name)
+			return fmt.Sprintf("%v is already the %s %q", other.typ, e.kindName, other.name)
 		}
 	}
 	return ""
@@ -80,7 +82,7 @@ func entries() []entry {
 	parts.RLock()
 	defer parts.RUnlock()
 	return slices.SortedFunc(slices.Values(parts.list), func(a, b entry) int {
-		return cmp.Or(strings.Compare(a.kind.Name(), b.kind.Name()), strings.Compare(a.name, b.name))
+		return cmp.Or(strings.Compare(a.kindName, b.kindName), strings.Compare(a.name, b.name))
 	})
 }
 

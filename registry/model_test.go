@@ -1,0 +1,110 @@
+package registry_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/modelfile"
+	"github.com/affect/affect/registry"
+)
+
+func check[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func fitToy(t *testing.T, family toy) *emotion.Trained {
+	examples := []emotion.Example{
+		{Document: emotion.Document{Text: "好"}, Label: "喜"},
+		{Document: emotion.Document{Text: "bad"}, Label: "anger"},
+	}
+	return check(family.Fit(t.Context(), examples, emotion.Training{})).(*emotion.Trained)
+}
+
+func saved(t testing.TB, model emotion.Model) []byte {
+	var file bytes.Buffer
+	if err := registry.Save(&file, model); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func TestModelComposedInGoSavesAndLoads(t *testing.T) {
+	model := fitToy(t, toy{Main: &narrow{3}, Other: wide{}, File: "no/such/file"})
+	path := filepath.Join(t.TempDir(), "m.affect")
+	if err := registry.SaveFile(path, model); err != nil {
+		t.Fatal(err)
+	}
+	loaded := check(registry.LoadFile(path))
+	if !reflect.DeepEqual(loaded, model) {
+		t.Errorf("got %+v, want %+v", loaded, model)
+	}
+	file := check(os.ReadFile(path))
+	if !bytes.Equal(saved(t, loaded), file) {
+		t.Error("saving again gave other bytes")
+	}
+	want := registry.Info{Version: 1, Spec: string(check(registry.FormatSpec(model.Scorer().Family()))), Target: model.Target(), Bytes: int64(len(file))}
+	if got := check(registry.InspectFile(path)); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestFailedSaveSaysWhyAndKeepsTheOlderFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "m.affect")
+	if err := os.WriteFile(path, []byte("older"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	diverged := fitToy(t, toy{})
+	diverged.Scorer().(toyScorer).logits[0] = float32(math.NaN())
+	for _, c := range []struct {
+		model emotion.Model
+		want  string
+	}{
+		{nil, "not trained"},
+		{(*emotion.Trained)(nil), "not trained"},
+		{&emotion.Trained{}, "not trained"},
+		{struct{ emotion.Model }{}, "not one that emotion.Fit made"},
+		{diverged, `tensor "scorer.logits": value 0 is not a finite number`},
+		{fitToy(t, toy{Sides: []ToyPart{stranger{}}}), "option sides.0: registry_test.stranger has no name; call registry.Register[registry_test.ToyPart]"},
+		{fitToy(t, toy{File: strings.Repeat("a", registry.MaxSpecBytes)}), "would not load again"},
+	} {
+		wantError(t, registry.SaveFile(path, c.model), c.want)
+		if got := check(os.ReadFile(path)); string(got) != "older" {
+			t.Fatalf("the file now holds %q", got)
+		}
+	}
+}
+
+func TestLoadNamesAMissingPlugin(t *testing.T) {
+	file := bytes.Replace(saved(t, fitToy(t, toy{Main: plain{}})), []byte("plain"), []byte("fancy"), 1)
+	modelfile.Seal(file)
+	_, err := registry.Load(bytes.NewReader(file))
+	if unknown, ok := errors.AsType[*registry.UnknownError](err); !ok || unknown.Name != "fancy" {
+		t.Errorf("got %v", err)
+	}
+	// The header alone is enough for a look.
+	header := io.LimitReader(bytes.NewReader(file), int64(len(file)-1))
+	if info := check(registry.Inspect(header)); !strings.Contains(info.Spec, "main: fancy") || !slices.Contains(info.Labels, "喜") {
+		t.Errorf("got %+v", info)
+	}
+}
+
+func TestLoadFileNamesTheFile(t *testing.T) {
+	for path, want := range map[string]error{"model_test.go": registry.ErrNotModel, "missing.affect": fs.ErrNotExist} {
+		if model, err := registry.LoadFile(path); model != nil || !errors.Is(err, want) || strings.Count(err.Error(), path) != 1 {
+			t.Errorf("got %v, %v", model, err)
+		}
+	}
+}
