@@ -1,6 +1,8 @@
 package scan
 
 import (
+"encoding/binary"
+"math/bits"
 	"unicode"
 	"unicode/utf8"
 )
@@ -18,6 +20,16 @@ var isAlphanumeric = func() (table [256]bool) {
 	}
 	return table
 }()
+
+// letters counts the ASCII letters that start the eight bytes of text. It does
+// not branch, since the length of a word cannot be predicted.
+func letters(text []byte) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	x := binary.LittleEndian.Uint64(text)
+	// A sum carries only out of a byte beyond ASCII, into bytes that do not count.
+	fromA, pastZ := x+(0x80-'a')*ones, x+(0x7F-'z')*ones
+	return bits.TrailingZeros64((x|^fromA|pastZ)&tops) / 8
+}
 
 // commonHan reports whether b starts a character from U+4000 to U+9FFF.
 func commonHan(b byte) bool { return b-0xE4 < 6 }

@@ -93,14 +93,25 @@ func Words(text string, into *emotion.Tokens, cutter Cutter) error {
 
 // word starts at an ASCII letter or digit.
 func (s *scanner) word(at int) int {
-	text, end := s.text, at+1
+	text := s.text
+	for s.ending == open { // most of English: short words with one space between
+		size := letters(text[at:])
+		if text[at+size] != ' ' || size == 0 {
+			break
+		}
+		s.into.AddBytes(text[at:at+size], s.origin(at), s.origin(at+size))
+		if at += size + 1; !isLetter(text[at]) {
+			return at
+		}
+	}
+	end := at + max(1, letters(text[at:]))
 	for {
 		for isAlphanumeric[text[end]] {
 			end++
 		}
 		if text[end] == ' ' {
 			s.beginWord(at)
-			s.add(text[at:min(end, at+MaxWord)], at, end)
+			s.add(clip(text[at:end]), at, end)
 			return end + 1
 		}
 		if !joins(text, end) || text[end+1] >= utf8.RuneSelf {
@@ -108,8 +119,13 @@ func (s *scanner) word(at int) int {
 		}
 		end++
 	}
-	if text[end] >= utf8.RuneSelf && !commonHan(text[end]) || joins(text, end) {
+	switch next := text[end]; {
+	case next >= utf8.RuneSelf && !commonHan(next) || joins(text, end):
 		return s.segments(at)
+	case next != '.' && next != ':' && next != '_': // which the shapes below need
+		s.beginWord(at)
+		s.add(clip(text[at:end]), at, end)
+		return end
 	}
 	if end == at+1 {
 		if size := uprightFace(text[at:]); size > 0 {
@@ -121,7 +137,9 @@ func (s *scanner) word(at int) int {
 		s.add([]byte("<url>"), at, at+size)
 		return at + size
 	}
-	return s.token(at, max(end, s.abbreviated(at, end)))
+	end = max(end, s.abbreviated(at, end))
+	s.add(clip(text[at:end]), at, end)
+	return end
 }
 
 // abbreviated is the end of the abbreviation or initial that starts with the
@@ -145,7 +163,7 @@ func (s *scanner) abbreviated(at, end int) int {
 func (s *scanner) mark(at int) int {
 	text := s.text[at:]
 	r, size := utf8.DecodeRune(text)
-	if r != ',' && r != '。' { // the commonest start no shape
+	if r != ',' && r != '。' && !isSpace(text[size]) { // the commonest cases start no shape
 		if size, form := sidewaysFace(text); size > 0 {
 			s.add(text[:form], at, at+size)
 			return at + size

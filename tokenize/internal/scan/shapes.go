@@ -130,7 +130,8 @@ func joins(text []byte, at int) bool {
 	before, after := text[at-1], text[at+1]
 	switch text[at] {
 	case '\'':
-		return (isLetter(before) || before >= utf8.RuneSelf) && (isLetter(after) || after >= utf8.RuneSelf)
+		return (isLetter(before) || before >= utf8.RuneSelf) && (isLetter(after) || after >= utf8.RuneSelf) ||
+			isDigit(before) && isDigit(after)
 	case '.':
 		return isDigit(before) && isDigit(after)
 	case ',':
