@@ -1,0 +1,160 @@
+// Package nn has the differentiable operations that encoders, side sources and
+// plugins are written in.
+//
+// A part writes one forward pass over a [Graph]; the graph's [Mode] decides
+// whether that pass learns or predicts. A batch is never padded: it is one
+// matrix with a row for each word, cut into sequences by [Spans].
+//
+// Work that depends only on the word is done once for each distinct word. A
+// [Value] may be a view whose rows repeat, and row-wise operations (see
+// [Graph.Map]) run on the distinct rows alone. In prediction their results are
+// kept in tables, so that a known word costs one lookup.
+//
+// Shapes that disagree are a fault in the calling part, and panic.
+package nn
+
+import (
+	"math/rand/v2"
+
+	"github.com/affect/affect/internal/kernel"
+)
+
+// Mode is what a pass over a graph is for.
+type Mode uint8
+
+// The modes of a graph.
+const (
+	Predict Mode = iota // no gradients; per-word tables are used
+	Train               // gradients of values and parameters; dropout is on
+	Trace               // gradients of values alone, to explain a prediction
+)
+
+// Precision is what the factors of large matrix products are rounded to. A
+// processor with no fast form of a precision uses Float32 instead.
+type Precision = kernel.Precision
+
+// The precisions. Int8 serves prediction only.
+const (
+	Float32  = kernel.Float32
+	BFloat16 = kernel.BFloat16
+	Int8     = kernel.Int8
+)
+
+// Pass describes one use of a graph.
+type Pass struct {
+	Mode      Mode
+	Precision Precision
+	Seed      uint64     // of dropout
+	Gradients *Gradients // where Train adds the parameters' gradients
+}
+
+// Graph runs operations and remembers how to undo them. The zero value is
+// ready; it serves one goroutine at a time, and reuses its memory from pass to pass.
+type Graph struct {
+	pass   Pass
+	tape   []func()
+	loss   float64
+	random rand.PCG
+
+	floats  arena[float32]
+	ints    arena[int32]
+	values  arena[Value]
+	rows    arena[[]float32]
+	scratch kernel.Scratch
+	slots   []int32 // all zero between uses
+}
+
+// Reset starts a pass. All values of the last one become invalid.
+func (g *Graph) Reset(pass Pass) {
+	clear(g.tape)
+	g.pass, g.tape, g.loss = pass, g.tape[:0], 0
+	g.random.Seed(pass.Seed, 0)
+	g.Release(Mark{})
+}
+
+// Training reports whether the pass learns.
+func (g *Graph) Training() bool { return g.pass.Mode == Train }
+
+// Recording reports whether the pass has gradients. An operation checks it
+// before calling OnBackward, so that prediction allocates no closure.
+func (g *Graph) Recording() bool { return g.pass.Mode != Predict }
+
+// OnBackward records how an operation adds the gradient of its result to those
+// of its inputs.
+func (g *Graph) OnBackward(undo func()) { g.tape = append(g.tape, undo) }
+
+// AddLoss adds to the loss; the caller records its gradient.
+func (g *Graph) AddLoss(loss float64) { g.loss += loss }
+
+// Loss is the sum of the losses so far.
+func (g *Graph) Loss() float64 { return g.loss }
+
+// Backward computes all gradients, once.
+func (g *Graph) Backward() {
+	for i := len(g.tape) - 1; i >= 0; i-- {
+		g.tape[i]()
+	}
+}
+
+// Chance is true with probability p in training, and otherwise false.
+func (g *Graph) Chance(p float64) bool {
+	return g.Training() && float64(g.random.Uint64()>>11) < p*(1<<53)
+}
+
+// Floats returns uncleared memory that lasts until the next Reset.
+func (g *Graph) Floats(n int) []float32 { return g.floats.take((n + 15) &^ 15)[:n:n] }
+
+// Ints is Floats for integers.
+func (g *Graph) Ints(n int) []int32 { return g.ints.take(n) }
+
+// Matrix returns an uncleared matrix that lasts until the next Reset.
+func (g *Graph) Matrix(rows, cols int) Matrix {
+	return kernel.NewMatrix(g.Floats(rows*cols), rows, cols)
+}
+
+func (g *Graph) zeroMatrix(rows, cols int) Matrix {
+	m := g.Matrix(rows, cols)
+	clear(m.Data)
+	return m
+}
+
+// Mark is a point in a graph's use of memory.
+type Mark struct{ floats, ints, values, rows position }
+
+// Mark returns the present point.
+func (g *Graph) Mark() Mark {
+	return Mark{g.floats.position, g.ints.position, g.values.position, g.rows.position}
+}
+
+// Release frees what was made since the mark, so that long work stays in the
+// cache. It is for prediction; values from before the mark must have been read
+// since only through [Graph.Take] or [Graph.Slice].
+func (g *Graph) Release(m Mark) {
+	g.floats.release(m.floats)
+	g.ints.release(m.ints)
+	g.values.release(m.values)
+	g.rows.release(m.rows)
+}
+
+// arena hands out pieces of a buffer, which a larger one replaces when it is full.
+type arena[T any] struct {
+	buffer []T
+	position
+}
+
+type position struct{ generation, used int }
+
+func (a *arena[T]) take(n int) []T {
+	if a.used+n > len(a.buffer) {
+		a.buffer = make([]T, max(len(a.buffer)*3/2, n, 256))
+		a.position = position{a.generation + 1, 0}
+	}
+	a.used += n
+	return a.buffer[a.used-n : a.used : a.used]
+}
+
+func (a *arena[T]) release(to position) {
+	if a.used = 0; to.generation == a.generation {
+		a.used = to.used
+	}
+}

@@ -1,0 +1,75 @@
+package nn
+
+import "github.com/affect/affect/internal/kernel"
+
+// A packing is a precision, and whether the matrix is transposed.
+const (
+	transposed = 3
+	packings   = 2 * transposed
+)
+
+// smallProduct is the size of weights below which rounding costs more than it saves.
+const smallProduct = 2048
+
+func (g *Graph) precisionFor(w *Param) Precision {
+	if len(w.Data) < smallProduct {
+		return Float32
+	}
+	return g.pass.Precision.Supported()
+}
+
+func (p *Param) pack(into *kernel.Packed, packing int, s *kernel.Scratch) {
+	if packing >= transposed {
+		into.PackTransposed(p.Matrix, Precision(packing-transposed), s)
+	} else {
+		into.Pack(p.Matrix, Precision(packing))
+	}
+}
+
+// packing returns p in a form for products, which is made on first use.
+func (p *Param) packing(packing int, s *kernel.Scratch) *kernel.Packed {
+	if packed := p.packed[packing].Load(); packed != nil {
+		return packed
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.packed[packing].Load() == nil {
+		packed := new(kernel.Packed)
+		p.pack(packed, packing, s)
+		p.packed[packing].Store(packed)
+	}
+	return p.packed[packing].Load()
+}
+
+// Multiply sets y to x·w plus bias, which may be nil. It records nothing: with
+// MultiplyBack and Learn, it is the stuff that new operations are made of.
+func (g *Graph) Multiply(y, x Matrix, w, bias *Param) {
+	var b []float32
+	if bias != nil {
+		b = bias.Data
+	}
+	kernel.Product(y, x, w.packing(int(g.precisionFor(w)), &g.scratch), b, &g.scratch)
+}
+
+// MultiplyBack adds to dx its share of the gradient dy of y = x·w.
+func (g *Graph) MultiplyBack(dx, dy Matrix, w *Param) {
+	kernel.AddProduct(dx, dy, w.packing(transposed+int(g.precisionFor(w)), &g.scratch), &g.scratch)
+}
+
+// Learn gives w and bias, which may be nil, their shares of the gradient dy of y = x·w + bias.
+func (g *Graph) Learn(w, bias *Param, x, dy Matrix) {
+	if !g.Training() {
+		return
+	}
+	kernel.AddTransposedProduct(g.Gradient(w), x, dy, g.precisionFor(w), &g.scratch)
+	if bias != nil {
+		g.learnBias(bias, dy)
+	}
+}
+
+func (g *Graph) learnBias(bias *Param, dy Matrix) {
+	db := g.Gradient(bias).Data
+	for i := range dy.Rows {
+		addTo(db, dy.Row(i))
+	}
+}

@@ -1,0 +1,128 @@
+package nn
+
+import (
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/affect/affect/internal/kernel"
+	"github.com/affect/affect/store"
+)
+
+// MaxParams limits the numbers in a model, to 2 GB.
+const MaxParams = 1 << 29
+
+// Param is a matrix of learned numbers.
+type Param struct {
+	Name string
+	Matrix
+	Decay float32 // L2 penalty, on top of the optimizer's weight decay
+	Rate  float32 // factor on the learning rate; 1 unless changed
+
+	id     int
+	owner  *Params
+	packed [packings]atomic.Pointer[kernel.Packed]
+	table  atomic.Pointer[table]
+	mu     sync.Mutex
+}
+
+// Params is all the parameters of a model.
+type Params struct {
+	List []*Param
+
+	seed       uint64
+	size       int
+	err        error
+	tableBytes int
+	tables     *tableMemory
+}
+
+// NewParams returns an empty set. The seed draws the first values; tableBytes
+// bounds the per-word tables of prediction.
+func NewParams(seed uint64, tableBytes int) *Params {
+	return &Params{seed: seed, tableBytes: tableBytes, tables: &tableMemory{left: tableBytes}}
+}
+
+// Err reports the first parameter that could not be made or found.
+func (p *Params) Err() error { return p.err }
+
+// Changed must be called after changing the numbers of parameters directly.
+// It drops all that was computed from them.
+func (p *Params) Changed() {
+	p.tables = &tableMemory{left: p.tableBytes}
+	for _, param := range p.List {
+		param.table.Store(nil)
+		for i := range param.packed {
+			param.packed[i].Store(nil)
+		}
+	}
+}
+
+// Scope makes the parameters of one part. They live in a store: a new model's
+// are drawn and put there, and a saved model's are found there.
+type Scope struct {
+	Store store.Store
+
+	params *Params
+	path   string
+	saved  bool
+}
+
+// Scope returns the outermost scope; saved says that s holds the parameters already.
+func (p *Params) Scope(s store.Store, saved bool) Scope {
+	return Scope{Store: s, params: p, saved: saved}
+}
+
+// Sub returns a scope inside s.
+func (s Scope) Sub(name string) Scope {
+	return Scope{s.Store.Sub(name), s.params, s.path + name + ".", s.saved}
+}
+
+// Init draws the first numbers of a parameter, which start as zeros.
+type Init func(m Matrix, r *rand.Rand)
+
+// Uniform draws from [-limit, limit].
+func Uniform(limit float64) Init {
+	return func(m Matrix, r *rand.Rand) {
+		for i := range m.Data {
+			m.Data[i] = float32(limit) * (2*r.Float32() - 1)
+		}
+	}
+}
+
+// Glorot keeps the variance of signals and gradients through a layer of these sizes.
+func Glorot(in, out int) Init { return Uniform(math.Sqrt(6 / float64(in+out))) }
+
+// Param makes a parameter; a nil init leaves zeros. If it cannot, the parameter
+// has no numbers and [Params.Err] says why.
+func (s Scope) Param(name string, rows, cols int, init Init) *Param {
+	all := s.params
+	p := &Param{Name: s.path + name, Matrix: Matrix{Rows: rows, Cols: cols, Stride: cols}, Rate: 1, id: len(all.List), owner: all}
+	switch {
+	case all.err != nil:
+		return p
+	case rows < 1 || cols < 1:
+		all.err = fmt.Errorf("%s would be %d×%d", p.Name, rows, cols)
+	case rows > (MaxParams-all.size)/cols:
+		all.err = fmt.Errorf("%s, at %d×%d, takes the model past the limit of %d parameters", p.Name, rows, cols, MaxParams)
+	case slices.ContainsFunc(all.List, func(other *Param) bool { return other.Name == p.Name }):
+		all.err = errors.New("two parameters are named " + p.Name)
+	case s.saved:
+		p.Data, all.err = store.Get[float32](s.Store, name, rows, cols)
+	default:
+		p.Data = make([]float32, rows*cols)
+		store.Put(s.Store, name, p.Data, rows, cols)
+		if init != nil { // keyed by name, so that adding a part leaves the others as they were
+			key := fnv.New64a()
+			key.Write([]byte(p.Name))
+			init(p.Matrix, rand.New(rand.NewPCG(all.seed, key.Sum64())))
+		}
+	}
+	all.List, all.size = append(all.List, p), all.size+len(p.Data)
+	return p
+}
