@@ -1,0 +1,266 @@
+// Package dataset reads documents from files as people save them, and writes
+// predictions.
+//
+// [Rows] streams a file, [Read] loads one for training or evaluation, and
+// [Texts] gives only its texts, as often as needed. Each takes any [Format],
+// gzipped or not, or a folder that has a folder of texts for each label.
+// A [Writer] writes one row of predictions for each row read.
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"sync"
+
+	"github.com/affect/affect/emotion"
+)
+
+// Limits on files, set well above real use. Those on texts and labels are
+// [emotion.MaxTextBytes] and [emotion.MaxLabels].
+const (
+	MaxRowBytes      = 16 << 20
+	MaxColumns       = 16384
+	MaxRows          = 10_000_000 // for Read; streams have no limit
+	MaxWorkbookBytes = 1 << 30    // an xlsx file, unpacked
+	MaxPackingRatio  = 200        // gzip and xlsx, once they unpack to over 32 MiB
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Options say what a file does not say itself. The zero value reads most files.
+type Options struct {
+	Format    Format   // found from the file's name and first line if empty
+	Encoding  string   // such as "gb18030"; UTF-8 if empty; a byte-order mark overrides it
+	Sheet     string   // of a workbook; the first with a text column if empty
+	Header    []string // column names for a table that has no header row
+	Columns   Columns
+	DateOrder DateOrder
+
+	// Labels are those of a model or of its training data. Labels and vote names
+	// that differ from one of them only in spelling, as "Joy " does from "joy",
+	// are replaced by it.
+	Labels []string
+	// Unlabeled leaves labels unread, as prediction has no use for them.
+	Unlabeled bool
+	// Skip is told of each bad row, which is then left out. Without it, the
+	// first bad row ends the reading. A fault of the whole file always does.
+	Skip func(*RowError)
+}
+
+// Row is an example as a file has it.
+type Row struct {
+	emotion.Example
+	Position
+	Columns []Column // the whole row, in the file's order
+
+	keyed      bool // other rows may have other columns
+	numericID  bool
+	textColumn int
+}
+
+// Column is one value of a row.
+type Column struct {
+	Name, Value string
+	JSON        bool // Value is JSON other than a string: a number, a list, null...
+}
+
+// Position is the place where a row starts.
+type Position struct {
+	File string
+	Line int // from 1; zero if the row is the whole file
+}
+
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// RowError is a fault of one row, which [Options.Skip] can pass over.
+type RowError struct {
+	Position
+	Err error
+}
+
+func (e *RowError) Error() string { return fmt.Sprintf("%v: %v", e.Position, e.Err) }
+func (e *RowError) Unwrap() error { return e.Err }
+
+// Rows streams the rows of a file, a folder or [Stdin], in bounded memory. The
+// caller may keep them. An error is the last thing yielded.
+func Rows(path string, o Options) iter.Seq2[Row, error] { return pathRows(path, o, predicting) }
+
+// RowsFrom is [Rows] for a reader. Its name appears in errors, and hints at the
+// format as a file's does. A row is yielded as soon as its last line arrives.
+func RowsFrom(r io.Reader, name string, o Options) iter.Seq2[Row, error] {
+	return readerRows(r, name, o, predicting)
+}
+
+// Texts streams the texts at path that are not blank, and can be ranged over
+// many times. As a pipe can be read only once, its texts are kept in memory.
+func Texts(path string, o Options) iter.Seq2[string, error] {
+	skip := o.Skip
+	reported := map[Position]bool{}
+	var mu sync.Mutex
+	if skip != nil {
+		o.Skip = func(bad *RowError) { // once a row, not once a pass
+			mu.Lock()
+			defer mu.Unlock()
+			if !reported[bad.Position] {
+				reported[bad.Position] = true
+				skip(bad)
+			}
+		}
+	}
+	texts := func(yield func(string, error) bool) {
+		for row, err := range pathRows(path, o, textOnly) {
+			if (err != nil || !blank(row.Text)) && !yield(row.Text, err) {
+				return
+			}
+		}
+	}
+	if info, err := os.Stat(path); path != Stdin && (err != nil || info.IsDir() || info.Mode().IsRegular()) {
+		return texts
+	}
+	return remembered(texts)
+}
+
+// remembered ranges over once when first needed, and then repeats it.
+func remembered(once iter.Seq2[string, error]) iter.Seq2[string, error] {
+	load := sync.OnceValues(func() (texts []string, _ error) {
+		for text, err := range once {
+			if err != nil {
+				return nil, err
+			}
+			texts = append(texts, text)
+		}
+		return texts, nil
+	})
+	return func(yield func(string, error) bool) {
+		texts, err := load()
+		if err != nil {
+			yield("", err)
+		}
+		for _, text := range texts {
+			if !yield(text, nil) {
+				return
+			}
+		}
+	}
+}
+
+// purpose is what rows are read for.
+type purpose int
+
+const (
+	predicting purpose = iota // every row counts, blank lines too
+	learning
+	textOnly
+)
+
+// record is a row before its columns are understood.
+type record struct {
+	Position
+	columns []Column
+}
+
+// source is an open file of some format.
+type source struct {
+	next  func() (record, error) // ends with io.EOF; can go on after a *RowError
+	close func() error           // may be nil
+
+	fixed        bool // the format names the columns, not the user
+	keyed        bool // each record names its own columns
+	decimalComma bool
+}
+
+func pathRows(path string, o Options, p purpose) iter.Seq2[Row, error] {
+	if path == Stdin {
+		return readerRows(os.Stdin, "stdin", o, p)
+	}
+	return func(yield func(Row, error) bool) {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			rows(path, o, p, func() (source, error) { return openFolder(path, o, p) })(yield)
+			return
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			yield(Row{}, err)
+			return
+		}
+		defer file.Close()
+		readerRows(file, path, o, p)(yield)
+	}
+}
+
+func readerRows(r io.Reader, name string, o Options, p purpose) iter.Seq2[Row, error] {
+	return rows(name, o, p, func() (source, error) { return open(r, name, o, p) })
+}
+
+func rows(name string, o Options, p purpose, open func() (source, error)) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		fail := func(err error) {
+			if !errors.As(err, new(*RowError)) && !errors.As(err, new(*fileError)) {
+				err = &fileError{Position{File: name}, err}
+			}
+			yield(Row{}, err)
+		}
+		if err := o.DateOrder.validate(); err != nil {
+			yield(Row{}, err)
+			return
+		}
+		src, err := open()
+		if err != nil {
+			fail(err)
+			return
+		}
+		if src.close != nil {
+			defer src.close()
+		}
+		examples := newDecoder(src, o, p)
+		for {
+			var row Row
+			rec, err := src.next()
+			if err == nil {
+				err = examples.decode(rec, &row)
+			}
+			switch {
+			case err == nil:
+				if !yield(row, nil) {
+					return
+				}
+			case err == io.EOF: //nolint:errorlint // wrapped, it is a fault
+				if err := examples.schema.finish(); err != nil {
+					fail(err)
+				}
+				return
+			case !o.skips(err):
+				fail(err)
+				return
+			}
+		}
+	}
+}
+
+// skips reports whether err is a bad row that the user has been told of.
+func (o *Options) skips(err error) bool {
+	bad, ok := errors.AsType[*RowError](err)
+	if !ok || o.Skip == nil {
+		return false
+	}
+	o.Skip(bad)
+	return true
+}
+
+// fileError is a fault that skipping the row where it shows would only hide.
+type fileError struct {
+	Position
+	err error
+}
+
+func (e *fileError) Error() string { return fmt.Sprintf("%v: %v", e.Position, e.err) }
+func (e *fileError) Unwrap() error { return e.err }

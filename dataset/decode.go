@@ -1,0 +1,202 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/affect/affect/emotion"
+)
+
+// decoder turns the records of one file into rows.
+type decoder struct {
+	schema       *schema
+	dates        dateParser
+	speller      speller
+	voteNames    map[string]string // by their spelling in the file
+	nested       fastjson.Parser
+	textOnly     bool
+	decimalComma bool
+}
+
+func newDecoder(src source, o Options, p purpose) *decoder {
+	return &decoder{
+		schema: newSchema(src, o, p), dates: dateParser{order: o.DateOrder, given: o.DateOrder != ""},
+		speller: newSpeller(o.Labels), voteNames: map[string]string{},
+		textOnly: p == textOnly, decimalComma: src.decimalComma,
+	}
+}
+
+func (d *decoder) decode(rec record, row *Row) error {
+	s := d.schema
+	if err := s.assign(rec.columns); err != nil {
+		return at(rec.Position, err)
+	}
+	text := slices.Index(s.roles, roleText)
+	if text < 0 && s.named[roleText] == None {
+		text = len(s.roles)
+	} else if text < 0 {
+		err := missingColumn(roleText, s.named[roleText], s.names)
+		if s.keyed {
+			return &RowError{rec.Position, err}
+		}
+		return err
+	}
+	*row = Row{Position: rec.Position, Columns: rec.columns, keyed: s.keyed, textColumn: text}
+	for i, column := range rec.columns {
+		if column.JSON && column.Value == "null" {
+			continue
+		}
+		if err := d.set(row, s.roles[i], column); err != nil {
+			err = fmt.Errorf("column %s: %w", quote(column.Name), err)
+			if errors.Is(err, errDateOrder) {
+				return at(rec.Position, err)
+			}
+			return &RowError{rec.Position, err}
+		}
+	}
+	if err := row.Validate(); err != nil {
+		return &RowError{rec.Position, err}
+	}
+	return nil
+}
+
+func (d *decoder) set(row *Row, r role, c Column) (err error) {
+	switch r {
+	case roleText:
+		row.Text, err = d.prose(c)
+	case roleArticle:
+		row.Article, err = d.prose(c)
+	case roleID:
+		row.ID = identifier(c.Value)
+		row.numericID = c.JSON && isDecimal(row.ID)
+	case roleUser:
+		row.User = identifier(c.Value)
+	case roleProduct:
+		row.Product = identifier(c.Value)
+	case roleLabel, roleLabels:
+		err = d.setLabels(row, r, c)
+	case roleContext:
+		var isList bool
+		if row.Context, isList, err = d.list(c); !isList && !blank(c.Value) {
+			row.Context = []string{c.Value}
+		}
+	case roleTime:
+		value := c.Value
+		if day := slices.Index(d.schema.roles, roleDay); day >= 0 && (blank(value) || timeOfDay.MatchString(value)) {
+			value = row.Columns[day].Value + " " + value
+		}
+		row.Time, err = d.dates.parse(value)
+	case roleVote:
+		err = d.addVote(row, c.Name, c)
+	case roleVotes:
+		err = d.setVotes(row, c)
+	default:
+		d.addExtra(row, c)
+	}
+	return err
+}
+
+func (d *decoder) addExtra(row *Row, c Column) {
+	if d.textOnly || c.Name == "" {
+		return
+	}
+	if row.Extra == nil {
+		row.Extra = map[string]string{}
+	}
+	row.Extra[c.Name] = c.Value
+}
+
+// prose reads a text, which JSON may give as a list of its words or sentences.
+func (d *decoder) prose(c Column) (string, error) {
+	if !c.JSON {
+		return c.Value, nil
+	}
+	parts, isList, err := d.list(c)
+	if !isList {
+		return c.Value, err
+	}
+	return strings.Join(parts, " "), err
+}
+
+// list reads a JSON list, or one that Python printed into a cell.
+func (d *decoder) list(c Column) (items []string, isList bool, err error) {
+	value := strings.TrimSpace(c.Value)
+	if c.JSON && value[0] == '{' {
+		return nil, false, fmt.Errorf("expected a value or a list, found %s", quote(value))
+	}
+	if !strings.HasPrefix(value, "[") {
+		return nil, false, nil
+	}
+	parsed, err := d.nested.Parse(value)
+	if err != nil {
+		if parsed, err = d.nested.Parse(pythonToJSON(value)); err != nil {
+			return nil, false, nil //nolint:nilerr // just text in brackets, such as [哈哈]
+		}
+	}
+	items = []string{}
+	for _, item := range parsed.GetArray() {
+		switch item.Type() {
+		case fastjson.TypeArray, fastjson.TypeObject:
+			return nil, true, fmt.Errorf("expected a flat list, found %s", quote(value))
+		case fastjson.TypeString:
+			items = append(items, string(item.GetStringBytes()))
+		case fastjson.TypeNull:
+		default:
+			items = append(items, item.String())
+		}
+	}
+	return items, true, nil
+}
+
+func (d *decoder) setLabels(row *Row, r role, c Column) error {
+	labels, isList, err := d.list(c)
+	if err != nil {
+		return err
+	}
+	if !isList && r == roleLabel {
+		row.Label = d.speller.spell(c.Value)
+		return nil
+	}
+	if !isList {
+		labels = splitLabels(c.Value)
+	}
+	if len(labels) > emotion.MaxLabels {
+		return fmt.Errorf("%d labels; the limit is %d", len(labels), emotion.MaxLabels)
+	}
+	labels = respell(labels, d.speller.spell)
+	// Some tools call their single label "labels".
+	if !isList && len(labels) == 1 && d.schema.named[roleLabels] == "" && row.Label == "" {
+		row.Label = labels[0]
+	} else {
+		row.Labels = labels
+	}
+	return nil
+}
+
+// identifier undoes the "12.0" that a table with gaps makes of 12.
+func identifier(value string) string {
+	value = strings.TrimSpace(value)
+	if whole, ok := strings.CutSuffix(value, ".0"); ok && isDigits(whole) {
+		return whole
+	}
+	return value
+}
+
+var pythonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
+
+// pythonToJSON changes single quotes around strings to double ones.
+func pythonToJSON(literal string) string {
+	return pythonString.ReplaceAllStringFunc(literal, func(s string) string {
+		if s[0] == '"' {
+			return s
+		}
+		return `"` + pythonEscapes.Replace(s[1:len(s)-1]) + `"`
+	})
+}
+
+var pythonEscapes = strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `"`, `\"`, `\x`, `\u00`)

@@ -1,0 +1,134 @@
+package dataset
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/affect/affect/emotion"
+)
+
+type jsonLayout struct {
+	Output
+	quoted map[string][]byte // the labels
+	last   []Column          // the columns that names are for
+	names  []string
+}
+
+var jsonKeys = []string{"id", "label", "labels", "scores", "rating", "explanation"}
+
+func (j *jsonLayout) appendHeader(to []byte, _ *Result) []byte {
+	j.quoted = map[string][]byte{}
+	for _, label := range j.Labels {
+		j.quoted[label] = appendString(nil, label)
+	}
+	return to
+}
+
+func (j *jsonLayout) appendRow(to []byte, r *Result) []byte {
+	p := &r.Prediction
+	to = append(to, '{')
+	if r.Row.ID != "" {
+		to = append(appendValue(append(to, `"id":`...), Column{Value: r.Row.ID, JSON: r.Row.numericID}), ',')
+	}
+	to = j.appendLabel(append(to, `"label":`...), p.Label)
+	if j.MultiLabel || p.Labels != nil {
+		to = appendEach(append(to, `,"labels":[`...), p.Labels, j.appendLabel, ']')
+	}
+	to = appendEach(append(to, `,"scores":{`...), j.Labels, func(to []byte, label string) []byte {
+		return appendNumber(append(j.appendLabel(to, label), ':'), p.Scores[label])
+	}, '}')
+	if p.Rating != nil {
+		to = appendNumber(append(to, `,"rating":`...), *p.Rating)
+	}
+	if r.Evidence != nil {
+		to = appendEvidence(append(to, `,"explanation":`...), r)
+	}
+	if j.Carry {
+		to = j.appendCarried(to, &r.Row)
+	}
+	return append(to, '}', '\n')
+}
+
+func (j *jsonLayout) appendLabel(to []byte, label string) []byte {
+	if quoted, ok := j.quoted[label]; ok {
+		return append(to, quoted...)
+	}
+	return appendString(to, label)
+}
+
+func (j *jsonLayout) appendCarried(to []byte, row *Row) []byte {
+	if !slices.EqualFunc(row.Columns, j.last, func(a, b Column) bool { return a.Name == b.Name }) {
+		j.last, j.names = row.Columns, carriedNames(row.Columns, jsonKeys)
+	}
+	for i, column := range row.Columns {
+		written := strings.EqualFold(column.Name, "id") && (column.Value == row.ID || column.JSON && column.Value == "null")
+		if !written && (column.Name != "" || column.Value != "") {
+			to = appendMember(append(to, ','), Column{j.names[i], column.Value, column.JSON})
+		}
+	}
+	return to
+}
+
+func appendEvidence(to []byte, r *Result) []byte {
+	span := func(to []byte, s emotion.Span) []byte {
+		to = appendString(append(to, `{"text":`...), r.Row.spanText(s))
+		to = appendRange(append(to, ','), s.Start, s.End)
+		return append(appendNumber(append(to, `,"weight":`...), s.Weight), '}')
+	}
+	e := r.Evidence
+	to = appendEach(append(to, `{"tokens":[`...), e.Tokens, span, ']')
+	to = appendEach(append(to, `,"sentences":[`...), e.Sentences, span, ']')
+	if len(e.Sources) > 0 {
+		to = appendEach(append(to, `,"sources":[`...), e.Sources, func(to []byte, c emotion.Contribution) []byte {
+			to = appendString(append(to, `{"source":`...), c.Source)
+			return append(appendNumber(append(to, `,"weight":`...), c.Weight), '}')
+		}, ']')
+	}
+	if len(e.Trees) > 0 {
+		to = appendEach(append(to, `,"trees":[`...), e.Trees, appendTree, ']')
+	}
+	return append(to, '}')
+}
+
+func appendTree(to []byte, t *emotion.Tree) []byte {
+	if t == nil {
+		return append(to, "null"...)
+	}
+	to = appendRange(append(to, '{'), t.Start, t.End)
+	to = appendNumber(append(to, `,"polarity":`...), t.Polarity)
+	if t.Left != nil || t.Right != nil {
+		to = appendTree(append(to, `,"left":`...), t.Left)
+		to = appendTree(append(to, `,"right":`...), t.Right)
+	}
+	return append(to, '}')
+}
+
+func appendRange(to []byte, start, end int) []byte {
+	to = strconv.AppendInt(append(to, `"start":`...), int64(start), 10)
+	return strconv.AppendInt(append(to, `,"end":`...), int64(end), 10)
+}
+
+// appendEach appends items with commas between them, and then end.
+func appendEach[T any](to []byte, items []T, appendItem func([]byte, T) []byte, end byte) []byte {
+	for i, item := range items {
+		if i > 0 {
+			to = append(to, ',')
+		}
+		to = appendItem(to, item)
+	}
+	return append(to, end)
+}
+
+func appendMember(to []byte, c Column) []byte {
+	return appendValue(append(appendString(to, c.Name), ':'), c)
+}
+
+// appendValue checks JSON, since reading is lenient about what it does not use.
+func appendValue(to []byte, c Column) []byte {
+	if c.JSON && json.Valid([]byte(c.Value)) {
+		return append(to, c.Value...)
+	}
+	return appendString(to, c.Value)
+}
