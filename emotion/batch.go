@@ -3,6 +3,7 @@ package emotion
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/bits"
 
@@ -20,7 +21,7 @@ const (
 var errNotFinite = errors.New("the model's scores are not finite numbers")
 
 // Logits scores docs on all cores, and returns a row of logits for each, one
-// after another. An error about one document is a [*DocumentError].
+// after another. An error about one document quotes its text.
 func (t Target) Logits(ctx context.Context, scorer Scorer, docs []Document) ([]float32, error) {
 	width := len(t.Labels)
 	logits := make([]float32, len(docs)*width)
@@ -33,6 +34,9 @@ func (t Target) Logits(ctx context.Context, scorer Scorer, docs []Document) ([]f
 		}
 		return nil
 	})
+	if bad, ok := errors.AsType[*DocumentError](err); ok {
+		err = fmt.Errorf("scoring %.40q: %w", docs[bad.Index].Text, bad.Err)
+	}
 	if err != nil {
 		return nil, err
 	}

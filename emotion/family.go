@@ -17,6 +17,7 @@ type Learner interface {
 type Family interface {
 	Learner
 	// Train learns the task. Like Fit, it may return a scorer with ctx's error.
+	// The index of a [*DocumentError] counts the rows of task.Train.
 	Train(ctx context.Context, task *Task) (Scorer, error)
 	// Restore rebuilds what [Scorer.Save] saved, checking all that it reads.
 	Restore(from store.Store, target Target) (Scorer, error)
@@ -27,6 +28,7 @@ type Scorer interface {
 	// Score writes a row of logits for each document, one for each label: a
 	// softmax makes them probabilities, or for multi-label targets a sigmoid.
 	// It works on the calling goroutine, and a row does not depend on the others.
+	// The logits start at zero, and neither slice may be kept.
 	Score(docs []Document, logits []float32) error
 	// Family returns the options as training resolved them.
 	Family() Family

@@ -31,7 +31,7 @@ func Fit(ctx context.Context, family Family, examples []Example, t Training) (Mo
 	scorer, stopped := family.Train(ctx, task)
 	switch {
 	case stopped != nil && (scorer == nil || !errors.Is(stopped, ctx.Err())):
-		return nil, stopped
+		return nil, reindex(stopped, task.places)
 	case scorer == nil:
 		return nil, fmt.Errorf("%T trained no scorer", family)
 	}
@@ -61,9 +61,5 @@ func (t *Task) heldOut(ctx context.Context, scorer Scorer) ([]float32, Rows, err
 		}
 	}
 	logits, err := t.Logits(ctx, scorer, t.Validation.Docs)
-	if bad, ok := errors.AsType[*DocumentError](err); ok {
-		// The index counts validation rows, which would mislead the caller.
-		err = fmt.Errorf("scoring the validation text %.40q: %w", t.Validation.Docs[bad.Index].Text, bad.Err)
-	}
 	return logits, t.Validation, err
 }

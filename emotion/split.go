@@ -36,7 +36,7 @@ func (t *Task) holdOut() error {
 		t.Noticef("too few rows to hold some out: training on all %d, with no early stopping or calibration", len(parts))
 		return nil
 	}
-	t.Train, t.Validation = t.Train.Pick(kept), t.Train.Pick(held)
+	t.Train, t.Validation, t.places = t.Train.Pick(kept), t.Train.Pick(held), kept
 	return nil
 }
 

@@ -70,6 +70,8 @@ type Task struct {
 	Target
 	Train, Validation Rows   // Validation may be empty
 	Start             Scorer // the core of Training.From, or nil
+
+	places []int // of Train among the examples, if some were held out
 }
 
 // NewTask checks the settings and the examples, finds the target, and holds

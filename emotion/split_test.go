@@ -1,0 +1,106 @@
+package emotion
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestSplitKeepsEveryRowAndEveryLabel(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		examples := labelled("0", "1")
+		for range rapid.IntRange(0, 150).Draw(t, "rows") {
+			e := Example{Label: fmt.Sprint(rapid.IntRange(0, 9).Draw(t, "label"))}
+			e.Text = fmt.Sprint(rapid.IntRange(0, 500).Draw(t, "text"))
+			e.Article = rapid.StringMatching("[a-z]?").Draw(t, "article")
+			examples = append(examples, e)
+		}
+		if rapid.Bool().Draw(t, "multi-label") {
+			examples[len(examples)-1].Labels = []string{"rare"}
+		}
+		for i := range examples {
+			examples[i].ID = fmt.Sprint(i)
+		}
+		training := Training{Seed: rapid.Uint64().Draw(t, "seed"), Holdout: rapid.Float64Range(0.05, 0.95).Draw(t, "holdout")}
+		task := must(NewTask(examples, training))
+		ids := map[string]bool{}
+		for _, doc := range task.Train.Concat(task.Validation).Docs {
+			ids[doc.ID] = true
+		}
+		if len(ids) != len(examples) || len(task.Train.Docs)+len(task.Validation.Docs) != len(examples) {
+			t.Fatalf("%d of %d rows are left", len(ids), len(examples))
+		}
+		for label, name := range task.Labels {
+			if !slices.ContainsFunc(task.Train.Answers, func(answer []float32) bool { return answer[label] > 0 }) {
+				t.Fatalf("label %s left the training rows", name)
+			}
+		}
+	})
+}
+
+func TestSplitIsStratifiedAndSeeded(t *testing.T) {
+	examples := repeated(100, "a", "a", "a", "b")
+	held := func(seed uint64) Rows { return must(NewTask(examples, Training{Seed: seed})).Validation }
+	texts := func(seed uint64) []string { return slices.Collect(held(seed).Texts()) }
+	counts := [2]int{}
+	for _, answer := range held(1).Answers {
+		counts[argmax(answer)]++
+	}
+	if counts != [2]int{30, 10} {
+		t.Errorf("held out %v of each label", counts)
+	}
+	if !slices.Equal(texts(1), texts(1)) || slices.Equal(texts(1), texts(2)) {
+		t.Error("the split must depend on the seed alone")
+	}
+}
+
+func TestSplitKeepsGroupsTogether(t *testing.T) {
+	for name, c := range map[string]struct {
+		fill            func(i int, d *Document)
+		articles, texts bool // whether they stay together
+	}{
+		"articles":            {func(i int, d *Document) { d.Article = fmt.Sprint(i % 41) }, true, true},
+		"equal texts":         {func(i int, d *Document) { d.Text = fmt.Sprint(i % 41) }, true, true},
+		"both":                {func(i int, d *Document) { d.Article, d.Text = fmt.Sprint(i%82), fmt.Sprint(i%41) }, true, true},
+		"texts join all":      {func(i int, d *Document) { d.Article, d.Text = fmt.Sprint(i%41), fmt.Sprint(i%3) }, true, false},
+		"too few articles":    {func(i int, d *Document) { d.Article, d.Text = fmt.Sprint(i%3), fmt.Sprint(i%41) }, false, true},
+		"too few of either":   {func(i int, d *Document) { d.Article, d.Text = "one", fmt.Sprint(i%3) }, false, false},
+		"one giant, few else": {func(i int, d *Document) { d.Article = fmt.Sprint(min(i, 12)) }, false, true},
+	} {
+		examples := repeated(200, "a", "b")
+		for i := range examples {
+			c.fill(i, &examples[i].Document)
+		}
+		task := must(NewTask(examples, Training{}))
+		near(t, name+": rows held out", float64(len(task.Validation.Docs)), 40, 10)
+		for _, held := range task.Validation.Docs {
+			if slices.ContainsFunc(task.Train.Docs, func(d Document) bool {
+				return c.articles && d.Article != "" && d.Article == held.Article || c.texts && d.Text == held.Text
+			}) {
+				t.Fatalf("%s: %+v is on both sides", name, held)
+			}
+		}
+	}
+}
+
+func TestRowsHeldOut(t *testing.T) {
+	for name, c := range map[string]struct {
+		examples             []Example
+		training             Training
+		train, held, notices int
+	}{
+		"three rows": {labelled("a", "b", "a"), Training{}, 3, 0, 1},
+		"all rows":   {repeated(50, "a", "b"), Training{AllRows: true}, 100, 0, 0},
+		"a share":    {repeated(50, "a", "b"), Training{Holdout: 0.3}, 70, 30, 0},
+		"dev":        {repeated(50, "a", "b"), Training{Dev: labelled("b")}, 100, 1, 0},
+	} {
+		notices := 0
+		c.training.Notice = func(string) { notices++ }
+		task := must(NewTask(c.examples, c.training))
+		if len(task.Train.Docs) != c.train || len(task.Validation.Docs) != c.held || notices != c.notices {
+			t.Errorf("%s: %d to train, %d held out, %d notices", name, len(task.Train.Docs), len(task.Validation.Docs), notices)
+		}
+	}
+}
