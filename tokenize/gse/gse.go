@@ -12,6 +12,7 @@ import (
 	"github.com/go-ego/gse"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/registry"
 	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize/internal/dictionary"
 	"github.com/affect/affect/tokenize/internal/linked"
@@ -19,6 +20,7 @@ import (
 )
 
 func init() {
+	registry.Register[emotion.Tokenizer]("gse", Tokenizer{})
 	linked.GSE = func() (emotion.Tokenizer, error) { return Tokenizer{}, nil }
 }
 

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/registry"
 	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize/internal/dictionary"
 	"github.com/affect/affect/tokenize/internal/linked"
@@ -20,6 +21,7 @@ import (
 )
 
 func init() {
+	registry.Register[emotion.Tokenizer]("jieba", Tokenizer{})
 	linked.Jieba = sync.OnceValues(func() (emotion.Tokenizer, error) { return Tokenizer{}.Choose(nil) })
 }
 

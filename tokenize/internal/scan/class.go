@@ -1,8 +1,8 @@
 package scan
 
 import (
-"encoding/binary"
-"math/bits"
+	"encoding/binary"
+	"math/bits"
 	"unicode"
 	"unicode/utf8"
 )
