@@ -31,6 +31,9 @@ func bindAVX2() {
 	transposeBlock = transposeBlockAVX2
 	skipGram = skipGramAVX2
 	cbow = cbowAVX2
+	weighTopics = weighTopicsAVX2
+	pickTopics = pickTopicsAVX2
+	odds = oddsAVX2
 }
 
 func bindAVX512() {
@@ -64,4 +67,7 @@ func bindAVX512() {
 	transposeBlock = transposeBlockAVX512
 	skipGram = skipGramAVX512
 	cbow = cbowAVX512
+	weighTopics = weighTopicsAVX512
+	pickTopics = pickTopicsAVX512
+	odds = oddsAVX512
 }

@@ -171,3 +171,31 @@ func cbowAVX2(in []float32, out []float32, stride int, context []int32, targets 
 
 //go:noescape
 func cbowAVX512(in []float32, out []float32, stride int, context []int32, targets *[6]int32, labels *[16]float32, rates *[16]float32, scratch []float32)
+
+//go:noescape
+func weighTopicsAVX2(sums []float32, tokens []struct {
+	Doc     uint32
+	Context uint32
+	Word    uint32
+	Pair    uint32
+}, topics []uint16, docs []float32, sides []float32, contexts []float32, words []float32, scale []float32, alpha float32, beta float32, smoothing float32)
+
+//go:noescape
+func weighTopicsAVX512(sums []float32, tokens []struct {
+	Doc     uint32
+	Context uint32
+	Word    uint32
+	Pair    uint32
+}, topics []uint16, docs []float32, sides []float32, contexts []float32, words []float32, scale []float32, alpha float32, beta float32, smoothing float32)
+
+//go:noescape
+func pickTopicsAVX2(drawn []uint16, uniform []float32, sums []float32, stride int)
+
+//go:noescape
+func pickTopicsAVX512(drawn []uint16, uniform []float32, sums []float32, stride int)
+
+//go:noescape
+func oddsAVX2(x []float32)
+
+//go:noescape
+func oddsAVX512(x []float32)

@@ -12353,3 +12353,715 @@ word5:
 	JB      part4
 	VZEROUPPER
 	RET
+
+// func weighTopicsAVX2(sums []float32, tokens []struct{Doc uint32; Context uint32; Word uint32; Pair uint32}, topics []uint16, docs []float32, sides []float32, contexts []float32, words []float32, scale []float32, alpha float32, beta float32, smoothing float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·weighTopicsAVX2(SB), NOSPLIT, $0-204
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         tokens_base+24(FP), CX
+	MOVQ         tokens_len+32(FP), DX
+	MOVQ         topics_base+48(FP), BX
+	MOVQ         scale_base+168(FP), SI
+	MOVQ         scale_len+176(FP), DI
+	VBROADCASTSS alpha+192(FP), Y0
+	VBROADCASTSS beta+196(FP), Y1
+	VBROADCASTSS smoothing+200(FP), Y2
+	VXORPS       Y3, Y3, Y3
+	SHLQ         $0x02, DI
+
+token:
+	MOVL         (CX), R8
+	IMULQ        DI, R8
+	ADDQ         docs_base+72(FP), R8
+	MOVL         (CX), R9
+	IMULQ        DI, R9
+	ADDQ         sides_base+96(FP), R9
+	MOVL         4(CX), R10
+	IMULQ        DI, R10
+	ADDQ         contexts_base+120(FP), R10
+	MOVL         8(CX), R11
+	IMULQ        DI, R11
+	ADDQ         words_base+144(FP), R11
+	MOVL         12(CX), R12
+	IMULQ        DI, R12
+	ADDQ         words_base+144(FP), R12
+	MOVWLZX      (BX), R13
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Y4
+	VMOVUPS      iota<>+0(SB), Y5
+	VPSUBD       Y4, Y5, Y4
+	VXORPS       Y5, Y5, Y5
+	VCVTDQ2PS    Y4, Y4
+	XORQ         R13, R13
+
+topics:
+	VCMPPS      $0x00, Y3, Y4, Y6
+	VANDPS      x3f800000<>+0(SB), Y6, Y6
+	VMOVUPS     (R11)(R13*1), Y7
+	VSUBPS      Y6, Y7, Y7
+	VMAXPS      Y3, Y7, Y7
+	VADDPS      Y1, Y7, Y7
+	VMOVUPS     (R12)(R13*1), Y8
+	VSUBPS      Y6, Y8, Y8
+	VMAXPS      Y3, Y8, Y8
+	VMOVUPS     Y8, Y8
+	VFMADD231PS (SI)(R13*1), Y7, Y8
+	VMOVUPS     (R8)(R13*1), Y7
+	VSUBPS      Y6, Y7, Y7
+	VMAXPS      Y3, Y7, Y7
+	VADDPS      Y0, Y7, Y7
+	VMULPS      (R9)(R13*1), Y7, Y7
+	VMULPS      Y7, Y8, Y7
+	VMOVUPS     (R10)(R13*1), Y8
+	VSUBPS      Y6, Y8, Y6
+	VMAXPS      Y3, Y6, Y6
+	VADDPS      Y2, Y6, Y6
+	VDIVPS      Y6, Y7, Y6
+	VADDPS      Y6, Y5, Y5
+	VMOVUPS     Y5, (AX)(R13*1)
+	VADDPS      x41000000<>+0(SB), Y4, Y4
+	ADDQ        $0x20, R13
+	CMPQ        R13, DI
+	JL          topics
+	ADDQ        DI, AX
+	ADDQ        $0x10, CX
+	ADDQ        $0x02, BX
+	DECQ        DX
+	JNZ         token
+	VZEROUPPER
+	RET
+
+DATA x41000000<>+0(SB)/8, $0x4100000041000000
+DATA x41000000<>+8(SB)/8, $0x4100000041000000
+DATA x41000000<>+16(SB)/8, $0x4100000041000000
+DATA x41000000<>+24(SB)/8, $0x4100000041000000
+DATA x41000000<>+32(SB)/8, $0x4100000041000000
+DATA x41000000<>+40(SB)/8, $0x4100000041000000
+DATA x41000000<>+48(SB)/8, $0x4100000041000000
+DATA x41000000<>+56(SB)/8, $0x4100000041000000
+GLOBL x41000000<>(SB), RODATA|NOPTR, $64
+
+// func weighTopicsAVX512(sums []float32, tokens []struct{Doc uint32; Context uint32; Word uint32; Pair uint32}, topics []uint16, docs []float32, sides []float32, contexts []float32, words []float32, scale []float32, alpha float32, beta float32, smoothing float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·weighTopicsAVX512(SB), NOSPLIT, $0-204
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         tokens_base+24(FP), CX
+	MOVQ         tokens_len+32(FP), DX
+	MOVQ         topics_base+48(FP), BX
+	MOVQ         scale_base+168(FP), SI
+	MOVQ         scale_len+176(FP), DI
+	VBROADCASTSS alpha+192(FP), Z0
+	VBROADCASTSS beta+196(FP), Z1
+	VBROADCASTSS smoothing+200(FP), Z2
+	VXORPS       Z3, Z3, Z3
+	SHLQ         $0x02, DI
+
+token:
+	MOVL         (CX), R8
+	IMULQ        DI, R8
+	ADDQ         docs_base+72(FP), R8
+	MOVL         (CX), R9
+	IMULQ        DI, R9
+	ADDQ         sides_base+96(FP), R9
+	MOVL         4(CX), R10
+	IMULQ        DI, R10
+	ADDQ         contexts_base+120(FP), R10
+	MOVL         8(CX), R11
+	IMULQ        DI, R11
+	ADDQ         words_base+144(FP), R11
+	MOVL         12(CX), R12
+	IMULQ        DI, R12
+	ADDQ         words_base+144(FP), R12
+	MOVWLZX      (BX), R13
+	VMOVD        R13, X4
+	VPBROADCASTD X4, Z4
+	VMOVUPS      iota<>+0(SB), Z5
+	VPSUBD       Z4, Z5, Z4
+	VXORPS       Z5, Z5, Z5
+	VCVTDQ2PS    Z4, Z4
+	XORQ         R13, R13
+
+topics:
+	VCMPPS      $0x00, Z3, Z4, K1
+	VMOVUPS.Z   x3f800000<>+0(SB), K1, Z6
+	VMOVUPS     (R11)(R13*1), Z7
+	VSUBPS      Z6, Z7, Z7
+	VMAXPS      Z3, Z7, Z7
+	VADDPS      Z1, Z7, Z7
+	VMOVUPS     (R12)(R13*1), Z8
+	VSUBPS      Z6, Z8, Z8
+	VMAXPS      Z3, Z8, Z8
+	VMOVUPS     Z8, Z8
+	VFMADD231PS (SI)(R13*1), Z7, Z8
+	VMOVUPS     (R8)(R13*1), Z7
+	VSUBPS      Z6, Z7, Z7
+	VMAXPS      Z3, Z7, Z7
+	VADDPS      Z0, Z7, Z7
+	VMULPS      (R9)(R13*1), Z7, Z7
+	VMULPS      Z7, Z8, Z7
+	VMOVUPS     (R10)(R13*1), Z8
+	VSUBPS      Z6, Z8, Z6
+	VMAXPS      Z3, Z6, Z6
+	VADDPS      Z2, Z6, Z6
+	VDIVPS      Z6, Z7, Z6
+	VADDPS      Z6, Z5, Z5
+	VMOVUPS     Z5, (AX)(R13*1)
+	VADDPS      x41800000<>+0(SB), Z4, Z4
+	ADDQ        $0x40, R13
+	CMPQ        R13, DI
+	JL          topics
+	ADDQ        DI, AX
+	ADDQ        $0x10, CX
+	ADDQ        $0x02, BX
+	DECQ        DX
+	JNZ         token
+	VZEROUPPER
+	RET
+
+DATA x41800000<>+0(SB)/8, $0x4180000041800000
+DATA x41800000<>+8(SB)/8, $0x4180000041800000
+DATA x41800000<>+16(SB)/8, $0x4180000041800000
+DATA x41800000<>+24(SB)/8, $0x4180000041800000
+DATA x41800000<>+32(SB)/8, $0x4180000041800000
+DATA x41800000<>+40(SB)/8, $0x4180000041800000
+DATA x41800000<>+48(SB)/8, $0x4180000041800000
+DATA x41800000<>+56(SB)/8, $0x4180000041800000
+GLOBL x41800000<>(SB), RODATA|NOPTR, $64
+
+// func pickTopicsAVX2(drawn []uint16, uniform []float32, sums []float32, stride int)
+// Requires: AVX, AVX2, FMA3, POPCNT
+TEXT ·pickTopicsAVX2(SB), NOSPLIT, $0-80
+	MOVQ    drawn_base+0(FP), AX
+	MOVQ    drawn_len+8(FP), CX
+	MOVQ    uniform_base+24(FP), DX
+	MOVQ    sums_base+48(FP), BX
+	MOVQ    stride+72(FP), SI
+	SHLQ    $0x02, SI
+	SUBQ    $0x20, SI
+	VMOVUPS shift1of8<>+0(SB), Y0
+	VMOVUPS from1of8<>+0(SB), Y1
+	VMOVUPS shift2of8<>+0(SB), Y2
+	VMOVUPS from2of8<>+0(SB), Y3
+	VMOVUPS shift4of8<>+0(SB), Y4
+	VMOVUPS from4of8<>+0(SB), Y5
+	VMOVUPS top8<>+0(SB), Y6
+
+token:
+	VMOVUPS      (BX)(SI*1), Y7
+	VMOVUPS      Y7, Y8
+	VPERMPS      Y8, Y0, Y9
+	VFMADD231PS  Y9, Y1, Y8
+	VPERMPS      Y8, Y2, Y9
+	VFMADD231PS  Y9, Y3, Y8
+	VPERMPS      Y8, Y4, Y9
+	VFMADD231PS  Y9, Y5, Y8
+	VPERMPS      Y8, Y6, Y9
+	VBROADCASTSS (DX), Y10
+	VMULPS       Y10, Y9, Y9
+	VCMPPS       $0x12, Y9, Y8, Y10
+	VMOVMSKPS    Y10, DI
+	POPCNTL      DI, DI
+	VSUBPS       Y7, Y8, Y7
+	VSUBPS       Y7, Y9, Y7
+	XORQ         R9, R9
+	XORQ         R8, R8
+	JMP          more
+
+vector:
+	VMOVUPS   (BX)(R8*1), Y8
+	VCMPPS    $0x12, Y7, Y8, Y8
+	VMOVMSKPS Y8, R10
+	BTL       DI, R10
+	ADCQ      $0x00, R9
+	ADDQ      $0x20, R8
+
+more:
+	CMPQ   R8, SI
+	JL     vector
+	IMUL3Q $0x08, R9, R9
+	ADDQ   DI, R9
+	MOVW   R9, (AX)
+	LEAQ   32(BX)(SI*1), BX
+	ADDQ   $0x04, DX
+	ADDQ   $0x02, AX
+	DECQ   CX
+	JNZ    token
+	VZEROUPPER
+	RET
+
+DATA shift1of8<>+0(SB)/8, $0x0000000000000000
+DATA shift1of8<>+8(SB)/8, $0x0000000200000001
+DATA shift1of8<>+16(SB)/8, $0x0000000400000003
+DATA shift1of8<>+24(SB)/8, $0x0000000600000005
+GLOBL shift1of8<>(SB), RODATA|NOPTR, $32
+
+DATA from1of8<>+0(SB)/8, $0x3f80000000000000
+DATA from1of8<>+8(SB)/8, $0x3f8000003f800000
+DATA from1of8<>+16(SB)/8, $0x3f8000003f800000
+DATA from1of8<>+24(SB)/8, $0x3f8000003f800000
+GLOBL from1of8<>(SB), RODATA|NOPTR, $32
+
+DATA shift2of8<>+0(SB)/8, $0x0000000000000000
+DATA shift2of8<>+8(SB)/8, $0x0000000100000000
+DATA shift2of8<>+16(SB)/8, $0x0000000300000002
+DATA shift2of8<>+24(SB)/8, $0x0000000500000004
+GLOBL shift2of8<>(SB), RODATA|NOPTR, $32
+
+DATA from2of8<>+0(SB)/8, $0x0000000000000000
+DATA from2of8<>+8(SB)/8, $0x3f8000003f800000
+DATA from2of8<>+16(SB)/8, $0x3f8000003f800000
+DATA from2of8<>+24(SB)/8, $0x3f8000003f800000
+GLOBL from2of8<>(SB), RODATA|NOPTR, $32
+
+DATA shift4of8<>+0(SB)/8, $0x0000000000000000
+DATA shift4of8<>+8(SB)/8, $0x0000000000000000
+DATA shift4of8<>+16(SB)/8, $0x0000000100000000
+DATA shift4of8<>+24(SB)/8, $0x0000000300000002
+GLOBL shift4of8<>(SB), RODATA|NOPTR, $32
+
+DATA from4of8<>+0(SB)/8, $0x0000000000000000
+DATA from4of8<>+8(SB)/8, $0x0000000000000000
+DATA from4of8<>+16(SB)/8, $0x3f8000003f800000
+DATA from4of8<>+24(SB)/8, $0x3f8000003f800000
+GLOBL from4of8<>(SB), RODATA|NOPTR, $32
+
+DATA top8<>+0(SB)/8, $0x0000000700000007
+DATA top8<>+8(SB)/8, $0x0000000700000007
+DATA top8<>+16(SB)/8, $0x0000000700000007
+DATA top8<>+24(SB)/8, $0x0000000700000007
+GLOBL top8<>(SB), RODATA|NOPTR, $32
+
+// func pickTopicsAVX512(drawn []uint16, uniform []float32, sums []float32, stride int)
+// Requires: AVX, AVX512F, POPCNT
+TEXT ·pickTopicsAVX512(SB), NOSPLIT, $0-80
+	MOVQ    drawn_base+0(FP), AX
+	MOVQ    drawn_len+8(FP), CX
+	MOVQ    uniform_base+24(FP), DX
+	MOVQ    sums_base+48(FP), BX
+	MOVQ    stride+72(FP), SI
+	SHLQ    $0x02, SI
+	SUBQ    $0x40, SI
+	VMOVUPS shift1of16<>+0(SB), Z0
+	VMOVUPS from1of16<>+0(SB), Z1
+	VMOVUPS shift2of16<>+0(SB), Z2
+	VMOVUPS from2of16<>+0(SB), Z3
+	VMOVUPS shift4of16<>+0(SB), Z4
+	VMOVUPS from4of16<>+0(SB), Z5
+	VMOVUPS shift8of16<>+0(SB), Z6
+	VMOVUPS from8of16<>+0(SB), Z7
+	VMOVUPS top16<>+0(SB), Z8
+
+token:
+	VMOVUPS      (BX)(SI*1), Z9
+	VMOVUPS      Z9, Z10
+	VPERMPS      Z10, Z0, Z11
+	VFMADD231PS  Z11, Z1, Z10
+	VPERMPS      Z10, Z2, Z11
+	VFMADD231PS  Z11, Z3, Z10
+	VPERMPS      Z10, Z4, Z11
+	VFMADD231PS  Z11, Z5, Z10
+	VPERMPS      Z10, Z6, Z11
+	VFMADD231PS  Z11, Z7, Z10
+	VPERMPS      Z10, Z8, Z11
+	VBROADCASTSS (DX), Z12
+	VMULPS       Z12, Z11, Z11
+	VCMPPS       $0x12, Z11, Z10, K1
+	KMOVW        K1, DI
+	POPCNTL      DI, DI
+	VSUBPS       Z9, Z10, Z9
+	VSUBPS       Z9, Z11, Z9
+	XORQ         R9, R9
+	XORQ         R8, R8
+	JMP          more
+
+vector:
+	VMOVUPS (BX)(R8*1), Z10
+	VCMPPS  $0x12, Z9, Z10, K1
+	KMOVW   K1, R10
+	BTL     DI, R10
+	ADCQ    $0x00, R9
+	ADDQ    $0x40, R8
+
+more:
+	CMPQ   R8, SI
+	JL     vector
+	IMUL3Q $0x10, R9, R9
+	ADDQ   DI, R9
+	MOVW   R9, (AX)
+	LEAQ   64(BX)(SI*1), BX
+	ADDQ   $0x04, DX
+	ADDQ   $0x02, AX
+	DECQ   CX
+	JNZ    token
+	VZEROUPPER
+	RET
+
+DATA shift1of16<>+0(SB)/8, $0x0000000000000000
+DATA shift1of16<>+8(SB)/8, $0x0000000200000001
+DATA shift1of16<>+16(SB)/8, $0x0000000400000003
+DATA shift1of16<>+24(SB)/8, $0x0000000600000005
+DATA shift1of16<>+32(SB)/8, $0x0000000800000007
+DATA shift1of16<>+40(SB)/8, $0x0000000a00000009
+DATA shift1of16<>+48(SB)/8, $0x0000000c0000000b
+DATA shift1of16<>+56(SB)/8, $0x0000000e0000000d
+GLOBL shift1of16<>(SB), RODATA|NOPTR, $64
+
+DATA from1of16<>+0(SB)/8, $0x3f80000000000000
+DATA from1of16<>+8(SB)/8, $0x3f8000003f800000
+DATA from1of16<>+16(SB)/8, $0x3f8000003f800000
+DATA from1of16<>+24(SB)/8, $0x3f8000003f800000
+DATA from1of16<>+32(SB)/8, $0x3f8000003f800000
+DATA from1of16<>+40(SB)/8, $0x3f8000003f800000
+DATA from1of16<>+48(SB)/8, $0x3f8000003f800000
+DATA from1of16<>+56(SB)/8, $0x3f8000003f800000
+GLOBL from1of16<>(SB), RODATA|NOPTR, $64
+
+DATA shift2of16<>+0(SB)/8, $0x0000000000000000
+DATA shift2of16<>+8(SB)/8, $0x0000000100000000
+DATA shift2of16<>+16(SB)/8, $0x0000000300000002
+DATA shift2of16<>+24(SB)/8, $0x0000000500000004
+DATA shift2of16<>+32(SB)/8, $0x0000000700000006
+DATA shift2of16<>+40(SB)/8, $0x0000000900000008
+DATA shift2of16<>+48(SB)/8, $0x0000000b0000000a
+DATA shift2of16<>+56(SB)/8, $0x0000000d0000000c
+GLOBL shift2of16<>(SB), RODATA|NOPTR, $64
+
+DATA from2of16<>+0(SB)/8, $0x0000000000000000
+DATA from2of16<>+8(SB)/8, $0x3f8000003f800000
+DATA from2of16<>+16(SB)/8, $0x3f8000003f800000
+DATA from2of16<>+24(SB)/8, $0x3f8000003f800000
+DATA from2of16<>+32(SB)/8, $0x3f8000003f800000
+DATA from2of16<>+40(SB)/8, $0x3f8000003f800000
+DATA from2of16<>+48(SB)/8, $0x3f8000003f800000
+DATA from2of16<>+56(SB)/8, $0x3f8000003f800000
+GLOBL from2of16<>(SB), RODATA|NOPTR, $64
+
+DATA shift4of16<>+0(SB)/8, $0x0000000000000000
+DATA shift4of16<>+8(SB)/8, $0x0000000000000000
+DATA shift4of16<>+16(SB)/8, $0x0000000100000000
+DATA shift4of16<>+24(SB)/8, $0x0000000300000002
+DATA shift4of16<>+32(SB)/8, $0x0000000500000004
+DATA shift4of16<>+40(SB)/8, $0x0000000700000006
+DATA shift4of16<>+48(SB)/8, $0x0000000900000008
+DATA shift4of16<>+56(SB)/8, $0x0000000b0000000a
+GLOBL shift4of16<>(SB), RODATA|NOPTR, $64
+
+DATA from4of16<>+0(SB)/8, $0x0000000000000000
+DATA from4of16<>+8(SB)/8, $0x0000000000000000
+DATA from4of16<>+16(SB)/8, $0x3f8000003f800000
+DATA from4of16<>+24(SB)/8, $0x3f8000003f800000
+DATA from4of16<>+32(SB)/8, $0x3f8000003f800000
+DATA from4of16<>+40(SB)/8, $0x3f8000003f800000
+DATA from4of16<>+48(SB)/8, $0x3f8000003f800000
+DATA from4of16<>+56(SB)/8, $0x3f8000003f800000
+GLOBL from4of16<>(SB), RODATA|NOPTR, $64
+
+DATA shift8of16<>+0(SB)/8, $0x0000000000000000
+DATA shift8of16<>+8(SB)/8, $0x0000000000000000
+DATA shift8of16<>+16(SB)/8, $0x0000000000000000
+DATA shift8of16<>+24(SB)/8, $0x0000000000000000
+DATA shift8of16<>+32(SB)/8, $0x0000000100000000
+DATA shift8of16<>+40(SB)/8, $0x0000000300000002
+DATA shift8of16<>+48(SB)/8, $0x0000000500000004
+DATA shift8of16<>+56(SB)/8, $0x0000000700000006
+GLOBL shift8of16<>(SB), RODATA|NOPTR, $64
+
+DATA from8of16<>+0(SB)/8, $0x0000000000000000
+DATA from8of16<>+8(SB)/8, $0x0000000000000000
+DATA from8of16<>+16(SB)/8, $0x0000000000000000
+DATA from8of16<>+24(SB)/8, $0x0000000000000000
+DATA from8of16<>+32(SB)/8, $0x3f8000003f800000
+DATA from8of16<>+40(SB)/8, $0x3f8000003f800000
+DATA from8of16<>+48(SB)/8, $0x3f8000003f800000
+DATA from8of16<>+56(SB)/8, $0x3f8000003f800000
+GLOBL from8of16<>(SB), RODATA|NOPTR, $64
+
+DATA top16<>+0(SB)/8, $0x0000000f0000000f
+DATA top16<>+8(SB)/8, $0x0000000f0000000f
+DATA top16<>+16(SB)/8, $0x0000000f0000000f
+DATA top16<>+24(SB)/8, $0x0000000f0000000f
+DATA top16<>+32(SB)/8, $0x0000000f0000000f
+DATA top16<>+40(SB)/8, $0x0000000f0000000f
+DATA top16<>+48(SB)/8, $0x0000000f0000000f
+DATA top16<>+56(SB)/8, $0x0000000f0000000f
+GLOBL top16<>(SB), RODATA|NOPTR, $64
+
+// func oddsAVX2(x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·oddsAVX2(SB), NOSPLIT, $0-24
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      Y0, Y1
+	XORQ         DX, DX
+	MOVQ         CX, BX
+	SUBQ         $0x08, BX
+	JL           tail2
+
+loop1:
+	VMOVUPS (AX)(DX*4), Y2
+	VMAXPS  Y2, Y1, Y1
+	ADDQ    $0x08, DX
+	SUBQ    $0x08, BX
+	JGE     loop1
+
+tail2:
+	ADDQ       $0x08, BX
+	JZ         done3
+	LEAQ       window<>+32(SB), SI
+	IMUL3Q     $-4, BX, BX
+	VMOVUPS    (SI)(BX*1), Y2
+	VMASKMOVPS (AX)(DX*4), Y2, Y3
+	VBLENDVPS  Y2, Y3, Y0, Y3
+	VMAXPS     Y3, Y1, Y1
+
+done3:
+	VMOVUPS      Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPS       X1, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VMAXPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VMAXPS       X1, X0, X0
+	VBROADCASTSS X0, Y0
+	XORQ         DX, DX
+	SUBQ         $0x08, CX
+	JL           tail5
+
+loop4:
+	VMOVUPS      (AX)(DX*4), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMAXPS       xc1f00000<>+0(SB), Y1, Y1
+	VMULPS       x3fb8aa3b<>+0(SB), Y1, Y2
+	VCVTPS2DQ    Y2, Y2
+	VCVTDQ2PS    Y2, Y3
+	VMOVUPS      Y1, Y1
+	VFNMADD231PS x3f317218<>+0(SB), Y3, Y1
+	VMOVUPS      x3c088889<>+0(SB), Y3
+	VFMADD231PS  x3ab60b61<>+0(SB), Y1, Y3
+	VMOVUPS      x3d2aaaab<>+0(SB), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      x3e2aaaab<>+0(SB), Y3
+	VFMADD231PS  Y4, Y1, Y3
+	VMOVUPS      x3f000000<>+0(SB), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VFMADD231PS  Y4, Y1, Y3
+	VMOVUPS      x3f800000<>+0(SB), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VPSLLD       $0x17, Y2, Y2
+	VPADDD       Y2, Y4, Y1
+	VMOVUPS      Y1, (AX)(DX*4)
+	ADDQ         $0x08, DX
+	SUBQ         $0x08, CX
+	JGE          loop4
+
+tail5:
+	ADDQ         $0x08, CX
+	JZ           done6
+	LEAQ         window<>+32(SB), BX
+	IMUL3Q       $-4, CX, CX
+	VMOVUPS      (BX)(CX*1), Y1
+	VMASKMOVPS   (AX)(DX*4), Y1, Y2
+	VSUBPS       Y0, Y2, Y0
+	VMAXPS       xc1f00000<>+0(SB), Y0, Y0
+	VMULPS       x3fb8aa3b<>+0(SB), Y0, Y2
+	VCVTPS2DQ    Y2, Y2
+	VCVTDQ2PS    Y2, Y3
+	VMOVUPS      Y0, Y0
+	VFNMADD231PS x3f317218<>+0(SB), Y3, Y0
+	VMOVUPS      x3c088889<>+0(SB), Y3
+	VFMADD231PS  x3ab60b61<>+0(SB), Y0, Y3
+	VMOVUPS      x3d2aaaab<>+0(SB), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      x3e2aaaab<>+0(SB), Y3
+	VFMADD231PS  Y4, Y0, Y3
+	VMOVUPS      x3f000000<>+0(SB), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VFMADD231PS  Y4, Y0, Y3
+	VMOVUPS      x3f800000<>+0(SB), Y4
+	VFMADD231PS  Y3, Y0, Y4
+	VPSLLD       $0x17, Y2, Y2
+	VPADDD       Y2, Y4, Y0
+	VMASKMOVPS   Y0, Y1, (AX)(DX*4)
+
+done6:
+	VZEROUPPER
+	RET
+
+DATA xc1f00000<>+0(SB)/8, $0xc1f00000c1f00000
+DATA xc1f00000<>+8(SB)/8, $0xc1f00000c1f00000
+DATA xc1f00000<>+16(SB)/8, $0xc1f00000c1f00000
+DATA xc1f00000<>+24(SB)/8, $0xc1f00000c1f00000
+DATA xc1f00000<>+32(SB)/8, $0xc1f00000c1f00000
+DATA xc1f00000<>+40(SB)/8, $0xc1f00000c1f00000
+DATA xc1f00000<>+48(SB)/8, $0xc1f00000c1f00000
+DATA xc1f00000<>+56(SB)/8, $0xc1f00000c1f00000
+GLOBL xc1f00000<>(SB), RODATA|NOPTR, $64
+
+DATA x3fb8aa3b<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+24(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+32(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+40(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+48(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+56(SB)/8, $0x3fb8aa3b3fb8aa3b
+GLOBL x3fb8aa3b<>(SB), RODATA|NOPTR, $64
+
+DATA x3f317218<>+0(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+8(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+16(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+24(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+32(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+40(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+48(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+56(SB)/8, $0x3f3172183f317218
+GLOBL x3f317218<>(SB), RODATA|NOPTR, $64
+
+DATA x3ab60b61<>+0(SB)/8, $0x3ab60b613ab60b61
+DATA x3ab60b61<>+8(SB)/8, $0x3ab60b613ab60b61
+DATA x3ab60b61<>+16(SB)/8, $0x3ab60b613ab60b61
+DATA x3ab60b61<>+24(SB)/8, $0x3ab60b613ab60b61
+DATA x3ab60b61<>+32(SB)/8, $0x3ab60b613ab60b61
+DATA x3ab60b61<>+40(SB)/8, $0x3ab60b613ab60b61
+DATA x3ab60b61<>+48(SB)/8, $0x3ab60b613ab60b61
+DATA x3ab60b61<>+56(SB)/8, $0x3ab60b613ab60b61
+GLOBL x3ab60b61<>(SB), RODATA|NOPTR, $64
+
+DATA x3c088889<>+0(SB)/8, $0x3c0888893c088889
+DATA x3c088889<>+8(SB)/8, $0x3c0888893c088889
+DATA x3c088889<>+16(SB)/8, $0x3c0888893c088889
+DATA x3c088889<>+24(SB)/8, $0x3c0888893c088889
+DATA x3c088889<>+32(SB)/8, $0x3c0888893c088889
+DATA x3c088889<>+40(SB)/8, $0x3c0888893c088889
+DATA x3c088889<>+48(SB)/8, $0x3c0888893c088889
+DATA x3c088889<>+56(SB)/8, $0x3c0888893c088889
+GLOBL x3c088889<>(SB), RODATA|NOPTR, $64
+
+DATA x3d2aaaab<>+0(SB)/8, $0x3d2aaaab3d2aaaab
+DATA x3d2aaaab<>+8(SB)/8, $0x3d2aaaab3d2aaaab
+DATA x3d2aaaab<>+16(SB)/8, $0x3d2aaaab3d2aaaab
+DATA x3d2aaaab<>+24(SB)/8, $0x3d2aaaab3d2aaaab
+DATA x3d2aaaab<>+32(SB)/8, $0x3d2aaaab3d2aaaab
+DATA x3d2aaaab<>+40(SB)/8, $0x3d2aaaab3d2aaaab
+DATA x3d2aaaab<>+48(SB)/8, $0x3d2aaaab3d2aaaab
+DATA x3d2aaaab<>+56(SB)/8, $0x3d2aaaab3d2aaaab
+GLOBL x3d2aaaab<>(SB), RODATA|NOPTR, $64
+
+DATA x3e2aaaab<>+0(SB)/8, $0x3e2aaaab3e2aaaab
+DATA x3e2aaaab<>+8(SB)/8, $0x3e2aaaab3e2aaaab
+DATA x3e2aaaab<>+16(SB)/8, $0x3e2aaaab3e2aaaab
+DATA x3e2aaaab<>+24(SB)/8, $0x3e2aaaab3e2aaaab
+DATA x3e2aaaab<>+32(SB)/8, $0x3e2aaaab3e2aaaab
+DATA x3e2aaaab<>+40(SB)/8, $0x3e2aaaab3e2aaaab
+DATA x3e2aaaab<>+48(SB)/8, $0x3e2aaaab3e2aaaab
+DATA x3e2aaaab<>+56(SB)/8, $0x3e2aaaab3e2aaaab
+GLOBL x3e2aaaab<>(SB), RODATA|NOPTR, $64
+
+// func oddsAVX512(x []float32)
+// Requires: AVX, AVX512F, AVX512VL, BMI2
+TEXT ·oddsAVX512(SB), NOSPLIT, $0-24
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      Z0, Z1
+	XORQ         DX, DX
+	MOVQ         CX, BX
+	SUBQ         $0x10, BX
+	JL           tail2
+
+loop1:
+	VMOVUPS (AX)(DX*4), Z2
+	VMAXPS  Z2, Z1, Z1
+	ADDQ    $0x10, DX
+	SUBQ    $0x10, BX
+	JGE     loop1
+
+tail2:
+	ADDQ      $0x10, BX
+	JZ        done3
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (AX)(DX*4), K1, Z2
+	VBLENDMPS Z2, Z0, K1, Z2
+	VMAXPS    Z2, Z1, Z1
+
+done3:
+	VMOVUPS       Z1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMAXPS        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VMAXPS        X1, X0, X0
+	VPERMILPS     $0x4e, X0, X1
+	VMAXPS        X1, X0, X0
+	VPERMILPS     $0xb1, X0, X1
+	VMAXPS        X1, X0, X0
+	VBROADCASTSS  X0, Z0
+	XORQ          DX, DX
+	SUBQ          $0x10, CX
+	JL            tail5
+
+loop4:
+	VMOVUPS      (AX)(DX*4), Z1
+	VSUBPS       Z0, Z1, Z1
+	VMAXPS       xc1f00000<>+0(SB), Z1, Z1
+	VMULPS       x3fb8aa3b<>+0(SB), Z1, Z2
+	VCVTPS2DQ    Z2, Z2
+	VCVTDQ2PS    Z2, Z3
+	VMOVUPS      Z1, Z1
+	VFNMADD231PS x3f317218<>+0(SB), Z3, Z1
+	VMOVUPS      x3c088889<>+0(SB), Z3
+	VFMADD231PS  x3ab60b61<>+0(SB), Z1, Z3
+	VMOVUPS      x3d2aaaab<>+0(SB), Z4
+	VFMADD231PS  Z3, Z1, Z4
+	VMOVUPS      x3e2aaaab<>+0(SB), Z3
+	VFMADD231PS  Z4, Z1, Z3
+	VMOVUPS      x3f000000<>+0(SB), Z4
+	VFMADD231PS  Z3, Z1, Z4
+	VMOVUPS      x3f800000<>+0(SB), Z3
+	VFMADD231PS  Z4, Z1, Z3
+	VMOVUPS      x3f800000<>+0(SB), Z4
+	VFMADD231PS  Z3, Z1, Z4
+	VPSLLD       $0x17, Z2, Z2
+	VPADDD       Z2, Z4, Z1
+	VMOVUPS      Z1, (AX)(DX*4)
+	ADDQ         $0x10, DX
+	SUBQ         $0x10, CX
+	JGE          loop4
+
+tail5:
+	ADDQ         $0x10, CX
+	JZ           done6
+	MOVQ         $-1, BX
+	BZHIQ        CX, BX, BX
+	KMOVW        BX, K1
+	VMOVUPS.Z    (AX)(DX*4), K1, Z1
+	VSUBPS       Z0, Z1, Z0
+	VMAXPS       xc1f00000<>+0(SB), Z0, Z0
+	VMULPS       x3fb8aa3b<>+0(SB), Z0, Z1
+	VCVTPS2DQ    Z1, Z1
+	VCVTDQ2PS    Z1, Z2
+	VMOVUPS      Z0, Z0
+	VFNMADD231PS x3f317218<>+0(SB), Z2, Z0
+	VMOVUPS      x3c088889<>+0(SB), Z2
+	VFMADD231PS  x3ab60b61<>+0(SB), Z0, Z2
+	VMOVUPS      x3d2aaaab<>+0(SB), Z3
+	VFMADD231PS  Z2, Z0, Z3
+	VMOVUPS      x3e2aaaab<>+0(SB), Z2
+	VFMADD231PS  Z3, Z0, Z2
+	VMOVUPS      x3f000000<>+0(SB), Z3
+	VFMADD231PS  Z2, Z0, Z3
+	VMOVUPS      x3f800000<>+0(SB), Z2
+	VFMADD231PS  Z3, Z0, Z2
+	VMOVUPS      x3f800000<>+0(SB), Z3
+	VFMADD231PS  Z2, Z0, Z3
+	VPSLLD       $0x17, Z1, Z1
+	VPADDD       Z1, Z3, Z0
+	VMOVUPS      Z0, K1, (AX)(DX*4)
+
+done6:
+	VZEROUPPER
+	RET

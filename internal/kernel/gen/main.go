@@ -40,6 +40,7 @@ func main() {
 	training()
 	matrices()
 	word2vec()
+	gibbs()
 	Generate()
 
 	var file strings.Builder
