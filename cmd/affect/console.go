@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,6 +23,8 @@ type console struct {
 
 	width  int  // of out, or zero if it is no terminal
 	colour bool // whether out takes colours
+
+	skipped atomic.Int64 // bad rows
 
 	mu    sync.Mutex // guards log and meter
 	meter meter

@@ -51,6 +51,9 @@ func main() {
 // run carries out a command line and returns its exit status.
 func run(ctx context.Context, args []string, c *console) int {
 	err := cmp.Or(dispatch(ctx, args, c), c.out.err)
+	if skipped := c.skipped.Load(); skipped > 0 {
+		c.noticef("bad rows skipped: %d", skipped)
+	}
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		c.endBar()
 		return 0
@@ -72,6 +75,7 @@ func dispatch(ctx context.Context, args []string, c *console) error {
 		kong.Description("Finds the emotion and sentiment of Chinese and English text."),
 		kong.Vars{"version": version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.ExplicitGroups(dataGroups),
 		kong.Writers(c.out, c.log),
 		kong.Exit(func(int) { answered = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)),
