@@ -1,0 +1,109 @@
+package lexicon
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"math"
+
+	"github.com/affect/affect/embeddings"
+	"github.com/affect/affect/internal/kernel"
+)
+
+// Widen returns a lexicon that also holds every word of the vectors. It finds
+// the direction in which the lexicon's strong words run from negative to
+// positive, and reads each word's polarity off it. A word at 1 or -1 stays so,
+// and the other known words move towards what their vector says.
+func (l Lexicon) Widen(ctx context.Context, vectors *embeddings.Vectors) (Lexicon, error) {
+	const trust = 0.75 // in a known word's vector, against its own counts
+	if err := l.Validate(); err != nil {
+		return nil, err
+	}
+	space, err := newSpace(vectors)
+	if err != nil {
+		return nil, err
+	}
+	axis, err := space.axis(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	wide := maps.Clone(l)
+	for id, word := range vectors.Vocabulary.Words() {
+		guess := math.Tanh(float64(kernel.Dot(axis, space.point(id))))
+		switch own, known := l[word]; {
+		case known && math.Abs(own) < 1:
+			wide[word] = round(trust*guess + (1-trust)*own)
+		case !known && isEntry(word):
+			wide[word] = round(guess)
+		}
+	}
+	return wide, wide.Validate() // in case a vector held NaN
+}
+
+// space views word vectors at unit length, less their mean.
+type space struct {
+	*embeddings.Vectors
+	mean, scratch []float32
+}
+
+func newSpace(vectors *embeddings.Vectors) (*space, error) {
+	if vectors.Vocabulary == nil || vectors.Dim < 1 || len(vectors.Data) != vectors.Len()*vectors.Dim {
+		return nil, errors.New("the vectors do not have Dim numbers for each word")
+	}
+	s := &space{vectors, make([]float32, vectors.Dim), make([]float32, vectors.Dim)}
+	mean := make([]float32, s.Dim)
+	for id := range s.Len() {
+		kernel.Axpy(mean, 1/float32(s.Len()), s.point(id))
+	}
+	s.mean = mean
+	return s, nil
+}
+
+// point is valid until the next call.
+func (s *space) point(id int) []float32 {
+	clear(s.scratch)
+	if row := s.Row(id); kernel.Dot(row, row) > 0 {
+		kernel.Scale(s.scratch, float32(1/math.Sqrt(float64(kernel.Dot(row, row)))), row)
+		kernel.Axpy(s.scratch, -1, s.mean)
+	}
+	return s.scratch
+}
+
+// axis is the ridge regression of polarity on vectors, solved by dual
+// coordinate descent. Strong words count far more than faint ones, whose
+// polarity tells more of their subject than of their meaning.
+func (s *space) axis(ctx context.Context, l Lexicon) ([]float32, error) {
+	const passes, ridge = 30, 0.3
+	type sample struct {
+		id                     int
+		polarity, weight, dual float64
+	}
+	var (
+		samples              []sample
+		total, least, utmost float64
+	)
+	for id, word := range s.Vocabulary.Words() {
+		if polarity := l[word]; math.Abs(polarity) > 0.01 {
+			weight := math.Pow(polarity, 4)
+			samples = append(samples, sample{id: id, polarity: polarity, weight: weight})
+			total, least, utmost = total+weight, min(least, polarity), max(utmost, polarity)
+		}
+	}
+	if least == 0 || utmost == 0 {
+		return nil, errors.New("the vectors must hold both a positive and a negative word of the lexicon")
+	}
+	axis, penalty := make([]float32, s.Dim), ridge*total/float64(s.Dim)
+	for range passes {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for i := range samples {
+			w := &samples[i]
+			x, slack := s.point(w.id), penalty/w.weight
+			step := (w.polarity - float64(kernel.Dot(axis, x)) - slack*w.dual) / (float64(kernel.Dot(x, x)) + slack)
+			w.dual += step
+			kernel.Axpy(axis, float32(step), x)
+		}
+	}
+	return axis, nil
+}
