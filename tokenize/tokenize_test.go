@@ -69,6 +69,8 @@ func TestUnicodeSentences(t *testing.T) {
 		"cats etc. and dogs etc. The end":        "cats etc. and dogs etc. | the end",
 		`He said "Go." "No!" she said.`:          `he said " go . " | " no ! " she said .`,
 		"他说：“好。”我走了。“再见！”":                       `他 说 : " 好 。 " | 我 走 了 。 | " 再 见 ! "`,
+		"—Mr. Li 👉https://a.example":             "— mr. li 👉 <url>",
+		"the U.S… a._…":                          "the u.s ... a . | _ ...",
 		"(Fine.) Next":                           "( fine . ) | next",
 		"is.... funny… Really":                   "is ... funny ... | really",
 		"唉……算了。。。好":                              "唉 ... | 算 了 。 。 。 | 好",

@@ -202,8 +202,8 @@ func (s *scanner) segments(at int) int {
 	s.boundaries.SetText(text[at:end])
 	for s.boundaries.Next() {
 		from, to := at+s.boundaries.Start(), at+s.boundaries.End()
-		if from > at && to == end && text[end] == '_' {
-			return from // it may be the eye of a face
+		if from > at && to == end && !isSpace(text[end]) {
+			return from // it may start a face, an abbreviation or a link
 		}
 		s.beginToken(from)
 		s.token(from, to)

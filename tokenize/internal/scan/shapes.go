@@ -75,7 +75,8 @@ func uprightFace(text []byte) int {
 	}
 	right, size := utf8.DecodeRune(text[end:])
 	end += size
-	if right != left && (left != '>' || right != '<') || isAlphanumeric[text[0]] && isAlphanumeric[text[end]] {
+	continues := isAlphanumeric[text[0]] && isAlphanumeric[text[end]] || right == '.' && text[end] == '.'
+	if right != left && (left != '>' || right != '<') || continues {
 		return 0
 	}
 	return end
@@ -118,7 +119,7 @@ func abbreviation(text []byte, word int) int {
 	if end == 1 {
 		return 0
 	}
-	if text[end] == '.' {
+	if text[end] == '.' && text[end+1] != '.' {
 		end++
 	}
 	return end
