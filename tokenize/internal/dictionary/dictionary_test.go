@@ -25,6 +25,8 @@ func TestWordListsAsUsersSaveThem(t *testing.T) {
 		strings.ReplaceAll(clean, " ", "\t"),
 		strings.ReplaceAll(clean, " ", "\u3000"),
 		strings.ReplaceAll(clean, "10", "10.0"),
+		strings.ReplaceAll(clean, "蓝翔 nz", `"蓝翔" "nz" `),
+		strings.ReplaceAll(clean, "蓝翔 nz", `"蓝翔" ""`),
 		"# my words\nT恤 3\nEdu Trust 2000\n" + clean,
 	} {
 		if got, err := WordList.ReadFile("words", tokentest.File(t, content)); got != want {
@@ -40,7 +42,8 @@ func TestBadWordLists(t *testing.T) {
 		"好\n绝绝子 蓝翔\n":              "line 2",
 		"好\n绝绝子,3\n":               "line 2",
 		"好 NaN n":                  "line 1",
-		"好 1e30":                   "line 1",
+		"好 1.200":                  "line 1",
+		"好 9999999999":             "line 1",
 		"好 1 n n":                  "line 1",
 		strings.Repeat("好\n", 2e6): "limit",
 	} {

@@ -120,7 +120,7 @@ func parseEntry(line string) (word string, count int, err error) {
 	}
 	fields := make([]string, 0, 4)
 	for field := range strings.FieldsSeq(line) {
-		if fields = append(fields, field); len(fields) == cap(fields) {
+		if fields = append(fields, strings.Trim(field, `"`)); len(fields) == cap(fields) {
 			break
 		}
 	}
@@ -137,11 +137,11 @@ func parseEntry(line string) (word string, count int, err error) {
 	if len(fields) == 1 || len(fields) == 2 && isTag(fields[1]) {
 		return fields[0], unstatedCount, nil
 	}
-	stated, err := strconv.ParseFloat(fields[1], 64)
-	if inRange := stated >= 0 && stated <= 1e9; err != nil || !inRange || len(fields) > 3 {
-		return "", 0, fmt.Errorf(`%.40q is not "word [count] [tag]" with a count from 0 to 1e9`, strings.TrimSpace(line))
+	stated, err := strconv.Atoi(strings.TrimSuffix(fields[1], ".0"))
+	if err != nil || stated < 0 || stated > 1e9 || len(fields) > 3 {
+		return "", 0, fmt.Errorf(`%.40q is not "word [count] [tag]" with a whole count from 0 to 1e9`, strings.TrimSpace(line))
 	}
-	return fields[0], max(1, int(stated)), nil
+	return fields[0], max(1, stated), nil
 }
 
-func isTag(field string) bool { return 'a' <= field[0]|0x20 && field[0]|0x20 <= 'z' }
+func isTag(field string) bool { return field == "" || 'a' <= field[0]|0x20 && field[0]|0x20 <= 'z' }
