@@ -58,4 +58,4 @@ func (l Lexicon) Validate() error {
 }
 
 // round keeps four decimals, so that files are short and easy to read.
-func round(x float64) float64 { return math.Round(x*1e4)/1e4 + 0 }
+func round(x float64) float64 { return float64(int(math.Round(x*1e4))) / 1e4 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"maps"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/affect/affect/emotion"
@@ -101,14 +101,24 @@ func (p PMI) resolve() (PMI, Lexicon, error) {
 	if p.Rules == nil {
 		p.Rules = DefaultRules()
 	}
+	seeds, err := FromLists(p.Positive, p.Negative).Normalize(p.Tokenizer)
+	if err != nil {
+		return p, nil, err
+	}
+	fallback := Lexicon{}
 	if len(p.Positive) == 0 {
-		p.Positive = without(builtIn(positiveText, ReadList), p.Negative)
+		p.Positive = builtIn(positiveText, ReadList)
+		maps.Copy(fallback, listed(p.Positive, 1))
 	}
 	if len(p.Negative) == 0 {
-		p.Negative = without(builtIn(negativeText, ReadList), p.Positive)
+		p.Negative = builtIn(negativeText, ReadList)
+		maps.Copy(fallback, listed(p.Negative, -1))
 	}
-	seeds, err := FromLists(p.Positive, p.Negative).Normalize(p.Tokenizer)
-	return p, seeds, err
+	if fallback, err = fallback.Normalize(p.Tokenizer); err != nil {
+		return p, nil, err
+	}
+	maps.Copy(fallback, seeds) // the user's word overrules a built-in one
+	return p, fallback, nil
 }
 
 func orWords(tokenizer emotion.Tokenizer) emotion.Tokenizer {
@@ -116,11 +126,6 @@ func orWords(tokenizer emotion.Tokenizer) emotion.Tokenizer {
 		return tokenize.Words{}
 	}
 	return tokenizer
-}
-
-func without(words, others []string) []string {
-	taken := listed(others, 1)
-	return slices.DeleteFunc(words, func(word string) bool { return taken[word] != 0 })
 }
 
 // SeedError says that the texts hold none of the seeds of one polarity.

@@ -2,6 +2,7 @@ package lexicon
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -28,6 +29,7 @@ const (
 func readRows(r io.Reader, row func(cells []string) error) error {
 	lines := bufio.NewScanner(transform.NewReader(r, utf.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLineBytes)
+	lines.Split(scanLines)
 	number, rows := 0, 0
 	for lines.Scan() {
 		number++
@@ -50,6 +52,14 @@ func readRows(r io.Reader, row func(cells []string) error) error {
 		return fmt.Errorf("line %d: the limit is %d bytes a line", number+1, maxLineBytes)
 	}
 	return lines.Err()
+}
+
+// scanLines also ends a line at a lone CR, which Excel for Mac writes.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && data[i] == '\r' && i+1 < len(data) && data[i+1] != '\n' {
+		return i + 1, data[:i], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 // splitCells returns nothing for a comment, which is a lone cell that starts

@@ -10,7 +10,8 @@ import (
 	"github.com/affect/affect/tokenize"
 )
 
-// Scorer finds the polarity of text by rule. It is safe for concurrent use.
+// Scorer finds the polarity of text by rule. It is an [emotion.Model] and an
+// [emotion.Explainer] that needs no training, and is safe for concurrent use.
 type Scorer struct{ readers sync.Pool }
 
 // NewScorer returns a scorer. A nil lexicon stands for [DefaultSeeds], nil
@@ -46,57 +47,48 @@ type Score struct {
 // Score scores one text.
 func (s *Scorer) Score(text string) (Score, error) { return s.score(text, nil) }
 
-// Explain scores a text and lists its opinion words, whose weights add up to
-// Positive - Negative.
-func (s *Scorer) Explain(text string) (Score, []emotion.Span, error) {
-	words := []emotion.Span{}
-	score, err := s.score(text, &words)
-	return score, words, err
-}
-
-// ScoreBatch scores texts on all cores and keeps their order. An error about
-// one text is a [*emotion.DocumentError].
-func (s *Scorer) ScoreBatch(ctx context.Context, texts []string) ([]Score, error) {
-	scores := make([]Score, len(texts))
-	err := eachText(ctx, len(texts), 0, func(_, i int) (err error) {
-		scores[i], err = s.Score(texts[i])
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return scores, nil
-}
-
 // score takes the mean of the modified polarities, each weighted by its own
 // strength, so that many faint words do not drown a strong one.
-func (s *Scorer) score(text string, words *[]emotion.Span) (Score, error) {
+// It also fills in evidence, unless that is nil.
+func (s *Scorer) score(text string, evidence *emotion.Evidence) (Score, error) {
 	r := s.readers.Get().(*reader)
 	defer s.readers.Put(r)
 	if err := r.read(text); err != nil {
 		return Score{}, err
 	}
+	var score Score
 	total := 0.0
 	for i := range r.terms {
-		total += r.terms[i].strength()
-	}
-	var score Score
-	for i := range r.terms {
 		t := &r.terms[i]
-		if t.strength() == 0 {
-			continue
-		}
-		share := t.polarity() * t.strength() / total
-		score.Positive += max(share, 0)
-		score.Negative += max(-share, 0)
-		if words != nil {
-			start, _ := r.tokens.Span(t.first)
-			_, end := r.tokens.Span(t.last - 1)
-			*words = append(*words, emotion.Span{Start: start, End: end, Weight: share})
+		opinion := t.polarity() * t.strength()
+		score.Positive += max(opinion, 0)
+		score.Negative += max(-opinion, 0)
+		total += t.strength()
+	}
+	if total == 0 {
+		total = 1
+	}
+	score.Positive, score.Negative = score.Positive/total, score.Negative/total
+	if mean := score.Positive - score.Negative; math.Abs(mean) > 1e-9 { // rounding must not break a tie
+		score.Polarity = math.Tanh(mean)
+	}
+	if evidence != nil {
+		*evidence = r.evidence(math.Copysign(total, score.Polarity))
+	}
+	return score, nil
+}
+
+// evidence spreads each term's opinion, divided by total, over its tokens.
+func (r *reader) evidence(total float64) emotion.Evidence {
+	weights := make([]float64, r.tokens.Len())
+	for _, t := range r.terms {
+		if opinion := t.polarity() * t.strength(); opinion != 0 {
+			for i := t.first; i < t.last; i++ {
+				weights[i] = opinion / total / float64(t.last-t.first)
+			}
 		}
 	}
-	score.Polarity = math.Tanh(score.Positive - score.Negative)
-	return score, nil
+	return emotion.NewEvidence(&r.tokens, weights)
 }
 
 func (t *term) polarity() float64 {
