@@ -39,7 +39,7 @@ func Evaluate(ctx context.Context, model Model, examples []Example) (Metrics, er
 // CrossValidation is the result of [CrossValidate].
 type CrossValidation struct {
 	Metrics           // of all the rows, each predicted by the model that did not see it
-	Folds   []Metrics `json:"folds"`
+	Folds   []Metrics `json:"folds,omitempty"`
 }
 
 // CrossValidate cuts the examples into folds, and measures on each a model

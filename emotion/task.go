@@ -77,7 +77,7 @@ type Task struct {
 // NewTask checks the settings and the examples, finds the target, and holds
 // out the validation rows. An error about one example is a [*DocumentError].
 func NewTask(examples []Example, t Training) (*Task, error) {
-	if err := t.validate(); err != nil {
+	if err := t.Validate(); err != nil {
 		return nil, err
 	}
 	target, err := findTarget(examples)

@@ -28,7 +28,8 @@ type Training struct {
 	Notice   func(string)   // hears of choices that the user should know about
 }
 
-func (t *Training) validate() error {
+// Validate reports whether the settings are in range.
+func (t *Training) Validate() error {
 	switch {
 	case t.Epochs < 0 || t.Epochs > MaxEpochs:
 		return fmt.Errorf("epochs must be between 0 and %d, not %d", MaxEpochs, t.Epochs)

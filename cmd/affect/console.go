@@ -21,8 +21,7 @@ type console struct {
 	out *output   // results
 	log io.Writer // progress and notices
 
-	width  int  // of out, or zero if it is no terminal
-	colour bool // whether out takes colours
+	screen // of out
 
 	skipped atomic.Int64 // bad rows
 
@@ -30,8 +29,14 @@ type console struct {
 	meter meter
 }
 
+// screen is what a stream can show.
+type screen struct {
+	width  int // zero if it is no terminal
+	colour bool
+}
+
 func newConsole(in io.Reader, out, log io.Writer) *console {
-	c := &console{in: in, out: &output{to: out}, log: log, width: terminalWidth(out)}
+	c := &console{in: in, out: &output{to: out}, log: log, screen: screen{width: terminalWidth(out)}}
 	capable := os.Getenv("TERM") != "dumb"
 	c.colour = capable && c.width > 0 && os.Getenv("NO_COLOR") == ""
 	c.meter.live = capable && terminalWidth(log) > 0

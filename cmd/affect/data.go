@@ -2,17 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"iter"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/affect/affect/dataset"
+	"github.com/affect/affect/emotion"
 )
-
-var dataGroups = []kong.Group{
-	{Key: "reading", Title: "Reading data:"},
-	{Key: "columns", Title: `Columns, where the usual names do not find them ("-" for none):`},
-}
 
 // dataFlags say what a data file does not say itself.
 type dataFlags struct {
@@ -72,4 +68,12 @@ func (c *console) skip(bad *dataset.RowError) {
 	if c.skipped.Add(1) <= shown {
 		c.noticef("skipping %v", bad)
 	}
+}
+
+// locate names the file that an error is about, and the line if it is about one row.
+func locate(err error, path string, data *dataset.Set) error {
+	if errors.As(err, new(*emotion.DocumentError)) {
+		return data.Locate(err)
+	}
+	return fmt.Errorf("%s: %w", path, err)
 }

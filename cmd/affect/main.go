@@ -26,6 +26,10 @@ import (
 
 // verbs lists the commands. Each has a method Run(context.Context, *console) error.
 type verbs struct {
+	Train      trainCmd      `cmd:"" help:"Train a model on labelled texts."`
+	Predict    predictCmd    `cmd:"" help:"Find the emotion of texts."`
+	Eval       evalCmd       `cmd:"" help:"Measure a model, or cross-validate a preset."`
+	Models     modelsCmd     `cmd:"" help:"List presets, parts and ready models, or describe one."`
 	Completion completionCmd `cmd:"" help:"Print the line that sets up completion in your shell."`
 
 	Version kong.VersionFlag `help:"Print the version."`
@@ -75,7 +79,7 @@ func dispatch(ctx context.Context, args []string, c *console) error {
 		kong.Description("Finds the emotion and sentiment of Chinese and English text."),
 		kong.Vars{"version": version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-		kong.ExplicitGroups(dataGroups),
+		kong.ExplicitGroups(flagGroups),
 		kong.Writers(c.out, c.log),
 		kong.Exit(func(int) { answered = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)),

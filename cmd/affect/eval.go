@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"strings"
+
+	"github.com/affect/affect/emotion"
+)
+
+type evalCmd struct {
+	Model string `required:"" placeholder:"NAME|FILE" predictor:"model" help:"A ready model or a model file; with --folds, a preset or a spec."`
+	Data  string `required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes."`
+	Folds *int   `placeholder:"N" help:"Cross-validate: train N models, and test each on the rows it did not see."`
+	JSON  bool   `help:"Write the metrics as JSON."`
+	threadsFlag
+	trainingFlags
+	dataFlags
+}
+
+func (cmd *evalCmd) Run(ctx context.Context, c *console) error {
+	measure := cmd.evaluate
+	if cmd.Folds != nil {
+		measure = cmd.crossValidate
+	}
+	result, err := measure(cmd.limit(ctx), c)
+	if err != nil {
+		return err
+	}
+	if len(result.Unknown) > 0 {
+		c.noticef("the model lacks these labels, which count as misses: %.300s", strings.Join(result.Unknown, ", "))
+	}
+	if c.endBar(); !cmd.JSON {
+		c.report(result)
+		return nil
+	}
+	return json.NewEncoder(c.out).Encode(result)
+}
+
+func (cmd *evalCmd) evaluate(ctx context.Context, c *console) (result emotion.CrossValidation, err error) {
+	if _, isPreset := findPreset(cmd.Model); isPreset && !isFile(cmd.Model) {
+		return result, usagef("%s is a preset, not a trained model; add --folds 5 to cross-validate it", cmd.Model)
+	}
+	if !reflect.ValueOf(cmd.trainingFlags).IsZero() {
+		return result, usagef("the training flags apply only with --folds")
+	}
+	model, err := loadModel(cmd.Model)
+	if err != nil {
+		return result, err
+	}
+	o := cmd.options(c)
+	o.Labels = model.Labels()
+	data, err := c.read(ctx, cmd.Data, o)
+	if err != nil {
+		return result, err
+	}
+	if result.Metrics, err = emotion.Evaluate(ctx, model, data.Examples); err != nil {
+		return result, locate(err, cmd.Data, data)
+	}
+	return result, nil
+}
+
+func (cmd *evalCmd) crossValidate(ctx context.Context, c *console) (result emotion.CrossValidation, err error) {
+	if *cmd.Folds < 2 || *cmd.Folds > emotion.MaxFolds {
+		return result, usagef("--folds must be from 2 to %d", emotion.MaxFolds)
+	}
+	family, err := cmd.family(cmd.Model)
+	if err != nil {
+		return result, err
+	}
+	lesson, err := cmd.prepare(ctx, c, cmd.Data, cmd.options(c))
+	if err != nil {
+		return result, err
+	}
+	lesson.Threads = int(cmd.Threads)
+	result, err = emotion.CrossValidate(ctx, family, lesson.data.Examples, *cmd.Folds, lesson.Training)
+	return result, lesson.review(err)
+}

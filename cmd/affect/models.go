@@ -1,0 +1,97 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/affect/affect/registry"
+)
+
+type modelsCmd struct {
+	Name string `arg:"" optional:"" predictor:"model" help:"A preset, a part, a ready model, a spec file or a model file to describe."`
+}
+
+// Run describes in YAML, so that the output can be saved and edited as a spec.
+func (cmd *modelsCmd) Run(c *console) error {
+	if cmd.Name == "" {
+		c.listModels()
+		return nil
+	}
+	preset, isPreset := findPreset(cmd.Name)
+	parts := slices.DeleteFunc(registry.Parts(), func(p registry.Part) bool { return p.Name != cmd.Name })
+	if isPreset {
+		c.printf("# %s\n", preset.Description)
+	} else if info, err := registry.InspectFile(cmd.Name); err == nil {
+		c.describeModel(info)
+		_, err := registry.LoadFile(cmd.Name) // the header alone shows no damage
+		return err
+	}
+	if isPreset || len(parts) == 0 {
+		if err := c.describeFamily(cmd.Name); err != nil {
+			return err
+		}
+	}
+	for _, part := range parts {
+		c.describePart(part)
+	}
+	return nil
+}
+
+func (c *console) listModels() {
+	var presets, parts [][]string
+	for _, preset := range registry.Presets() {
+		presets = append(presets, []string{"  " + preset.Name, preset.Description})
+	}
+	for _, part := range registry.Parts() {
+		if last := len(parts) - 1; last >= 0 && parts[last][0] == "  "+part.Kind {
+			parts[last][1] += ", " + part.Name
+		} else {
+			parts = append(parts, []string{"  " + part.Kind, part.Name})
+		}
+	}
+	c.printf("Presets, for `affect train --model NAME`:\n")
+	c.printColumns(presets, runewidth.FillRight)
+	c.printf("\nParts, for specs and --set:\n")
+	c.printColumns(parts, runewidth.FillRight)
+	c.printf("\n`affect models NAME` describes one.\n")
+}
+
+func (c *console) describeModel(info registry.Info) {
+	c.printf("# A trained %s model: %d bytes, file format %d\n", plain(string(info.Kind)), info.Bytes, info.Version)
+	c.printf("# Labels: %s\n", plain(strings.Join(info.Labels, ", ")))
+	c.printLines(info.Spec)
+}
+
+func (c *console) describeFamily(name string) error {
+	family, err := parseFamily(name)
+	if err != nil {
+		return err
+	}
+	spec, err := registry.FormatSpec(family)
+	c.printLines(string(spec))
+	return err
+}
+
+func (c *console) describePart(part registry.Part) {
+	c.printf("# The %s %s has %d options.\n", part.Kind, part.Name, len(part.Options))
+	var rows [][]string
+	for _, o := range part.Options {
+		facts := o.Type
+		if o.Range != "" {
+			facts += ", " + o.Range
+		}
+		if o.Default != "" {
+			facts += "; " + o.Default + " by default"
+		}
+		rows = append(rows, []string{"#   " + o.Name, strings.TrimSpace(o.Help + " (" + facts + ")")})
+	}
+	c.printColumns(rows, runewidth.FillRight)
+}
+
+func (c *console) printLines(text string) {
+	for line := range strings.Lines(text) {
+		c.printf("%s\n", plain(strings.TrimSuffix(line, "\n")))
+	}
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/registry"
+)
+
+// loadModel returns the trained model that --model names.
+func loadModel(name string) (emotion.Model, error) {
+	if name == "" {
+		return nil, usagef("name a model with --model")
+	}
+	model, err := registry.LoadFile(name)
+	if _, isPreset := findPreset(name); isPreset && err != nil {
+		return nil, usagef("%s is a preset, not a trained model; train one with `affect train --model %[1]s`", name)
+	}
+	return model, err
+}
+
+func findPreset(name string) (registry.PresetInfo, bool) {
+	presets := registry.Presets()
+	if i := slices.IndexFunc(presets, func(p registry.PresetInfo) bool { return strings.EqualFold(p.Name, name) }); i >= 0 {
+		return presets[i], true
+	}
+	return registry.PresetInfo{}, false
+}
+
+// parseFamily reads a preset, a spec file, or the spec of a model file.
+func parseFamily(name string, overrides ...string) (emotion.Family, error) {
+	file, err := os.Stat(name)
+	if _, isPreset := findPreset(name); isPreset || errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
+		family, err := registry.Preset(name, overrides...)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		return family, nil
+	}
+	if err == nil && file.Mode().IsRegular() { // a pipe can be read only once
+		info, err := registry.InspectFile(name)
+		if err == nil {
+			return registry.ParseSpec([]byte(info.Spec), overrides...)
+		}
+		if !errors.Is(err, registry.ErrNotModel) {
+			return nil, err
+		}
+	}
+	return registry.ParseSpecFile(name, overrides...)
+}
+
+// refuseOverwrite keeps an output from replacing one of the inputs.
+func refuseOverwrite(output string, inputs ...string) error {
+	for _, input := range inputs {
+		if sameFile(output, input) {
+			return usagef("writing %s would destroy the input %s", output, input)
+		}
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+}

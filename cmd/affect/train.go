@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/atomicfile"
+	"github.com/affect/affect/registry"
+)
+
+const defaultPreset = "auto"
+
+type trainCmd struct {
+	Model string `placeholder:"PRESET|SPEC.yaml" predictor:"model" help:"What to train; auto by default. 'affect models' lists the presets."`
+	Data  string `required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes."`
+	Out   string `required:"" placeholder:"FILE" predictor:"file" help:"Where to save the model."`
+	From  string `placeholder:"MODEL" predictor:"file" help:"A trained model to go on training."`
+	threadsFlag
+	trainingFlags
+	dataFlags
+}
+
+func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
+	began := time.Now()
+	var from emotion.Model
+	o := cmd.options(c)
+	if cmd.From != "" {
+		var err error
+		if from, err = loadModel(cmd.From); err != nil {
+			return err
+		}
+		o.Labels = from.Labels()
+	}
+	family, err := cmd.family(cmp.Or(cmd.Model, cmd.From, defaultPreset))
+	if err != nil {
+		return err
+	}
+	if err := cmd.checkOut(); err != nil {
+		return err
+	}
+	lesson, err := cmd.prepare(ctx, c, cmd.Data, o)
+	if err != nil {
+		return err
+	}
+	lesson.From, lesson.Threads = from, int(cmd.Threads)
+
+	model, err := family.Fit(ctx, lesson.data.Examples, lesson.Training)
+	if model != nil && err != nil && ctx.Err() != nil {
+		return saveInterrupted(cmd.Out, model)
+	}
+	if err := lesson.review(err); err != nil {
+		return err
+	}
+	if err := registry.SaveFile(cmd.Out, model); err != nil {
+		return err
+	}
+	c.noticef("saved %s: %d labels from %d rows in %v",
+		cmd.Out, len(model.Labels()), len(lesson.data.Examples), time.Since(began).Round(10*time.Millisecond))
+	return nil
+}
+
+func (cmd *trainCmd) checkOut() error {
+	inputs := []string{cmd.Data, cmd.Dev, cmd.Vectors, cmd.Unlabeled}
+	if sameFile(cmd.Out, cmd.Model) {
+		if _, err := registry.InspectFile(cmd.Model); err != nil { // a spec, not a model to replace
+			inputs = append(inputs, cmd.Model)
+		}
+	}
+	return cmp.Or(refuseOverwrite(cmd.Out, inputs...), atomicfile.Check(cmd.Out))
+}
+
+// saveInterrupted keeps a half-trained model under a name that replaces no file.
+func saveInterrupted(out string, model emotion.Model) error {
+	path, extension := out, filepath.Ext(out)
+	for n := 1; isFile(path); n++ {
+		path = fmt.Sprintf("%s.interrupted-%d%s", strings.TrimSuffix(out, extension), n, extension)
+	}
+	if err := registry.SaveFile(path, model); err != nil {
+		return err
+	}
+	if path != out {
+		return fmt.Errorf("interrupted; %s is unchanged, and the best model so far is in %s", out, path)
+	}
+	return fmt.Errorf("interrupted; the best model so far is in %s", path)
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"slices"
+	"sync/atomic"
+
+	"github.com/affect/affect/dataset"
+	"github.com/affect/affect/emotion"
+)
+
+// trainingFlags are shared by train and eval --folds.
+type trainingFlags struct {
+	Dev       string   `group:"training" placeholder:"FILE" predictor:"file" help:"Validation rows, in place of held-out ones."`
+	Holdout   *float64 `group:"training" placeholder:"0.1" help:"The share of rows held out to stop early and to calibrate; 0 trains on all."`
+	Epochs    int      `group:"training" placeholder:"N" help:"The most passes over the data; exactly so many with --holdout 0."`
+	Seed      uint64   `group:"training" placeholder:"N" help:"The same seed gives the same model."`
+	Vectors   string   `group:"training" placeholder:"FILE" predictor:"file" help:"Word vectors to start from."`
+	Unlabeled string   `group:"training" placeholder:"FILE" predictor:"file" help:"More text, for word vectors and lexicons."`
+	Set       []string `group:"training" placeholder:"PATH=VALUE" sep:"none" help:"Change an option; 'affect models NAME' shows them."`
+	Balance   bool     `group:"training" help:"Weigh rare labels up."`
+}
+
+// family returns the named preset or spec as the flags change it.
+func (f *trainingFlags) family(name string) (emotion.Family, error) {
+	family, err := parseFamily(name, f.Set...)
+	if err != nil || f.Vectors == "" {
+		return family, err
+	}
+	if family, err = parseFamily(name, append(slices.Clone(f.Set), "words.file="+f.Vectors)...); err != nil {
+		return nil, usagef("--vectors needs a model with word vectors, and %s has none to replace (%w)", name, err)
+	}
+	return family, nil
+}
+
+// lesson is the data and the settings of one run.
+type lesson struct {
+	emotion.Training
+	path          string
+	data, dev     *dataset.Set
+	usedUnlabeled atomic.Bool
+}
+
+// prepare checks the flags, and then reads the files.
+func (f *trainingFlags) prepare(ctx context.Context, c *console, path string, o dataset.Options) (*lesson, error) {
+	l := &lesson{path: path, Training: emotion.Training{
+		Seed: f.Seed, Epochs: f.Epochs, Balance: f.Balance, Progress: c.progress, Notice: c.notice,
+	}}
+	if f.Holdout != nil {
+		l.Holdout, l.AllRows = *f.Holdout, *f.Holdout == 0
+	}
+	if err := l.Validate(); err != nil {
+		return nil, usageError{err}
+	}
+	if f.Dev != "" && l.Holdout > 0 {
+		return nil, usagef("--dev takes the place of held-out rows, so --holdout does not go with it")
+	}
+	if f.Unlabeled != "" {
+		// It is seldom laid out as the labelled files are.
+		texts := dataset.Texts(f.Unlabeled, dataset.Options{Encoding: o.Encoding, Skip: o.Skip})
+		if err := firstError(texts); err != nil {
+			return nil, err
+		}
+		l.Unlabeled = func(yield func(string, error) bool) {
+			l.usedUnlabeled.Store(true)
+			texts(yield)
+		}
+	}
+	var err error
+	if l.data, err = c.read(ctx, path, o); err != nil {
+		return nil, err
+	}
+	if f.Dev != "" {
+		o.Labels = slices.Concat(o.Labels, l.data.Labels())
+		if l.dev, err = c.read(ctx, f.Dev, o); err != nil {
+			return nil, err
+		}
+		l.Dev = l.dev.Examples
+	}
+	return l, nil
+}
+
+// firstError finds a missing or unreadable file before any long work starts.
+func firstError(texts iter.Seq2[string, error]) error {
+	for _, err := range texts {
+		return err
+	}
+	return nil
+}
+
+// review names the file and line in an error of the run, or else tells of an input that it ignored.
+func (l *lesson) review(err error) error {
+	switch {
+	case errors.As(err, new(*emotion.DevError)):
+		return l.dev.Locate(err)
+	case err != nil:
+		return locate(err, "training on "+l.path, l.data)
+	case l.Unlabeled != nil && !l.usedUnlabeled.Load():
+		l.Notice("this model had no use for --unlabeled")
+	}
+	return nil
+}
