@@ -1,6 +1,7 @@
 package embeddings
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -15,11 +16,11 @@ type shard struct {
 	run    *run
 	random rand.PCG
 
-	slots   []int32 // by word, or absent
-	words   []int32 // by slot: first those of the text, then those that are only noise
-	counts  [2]int  // slots in use in each table
-	text    []int32 // the block, as slots and ends of sentences
-	pool    []int32 // the slots from which negatives are picked
+	slots   []int32         // by word, or absent
+	words   []int32         // by slot: first those of the text, then those that are only noise
+	counts  [2]int          // slots in use in each table
+	text    []int32         // the block, as slots and ends of sentences
+	pool    [poolSize]int32 // the slots from which negatives are picked
 	windows kernel.Windows
 	targets []kernel.Targets
 }
@@ -28,8 +29,7 @@ func newShard(r *run) shard {
 	return shard{
 		run:     r,
 		slots:   slices.Repeat([]int32{absent}, r.vocabulary.Len()),
-		text:    make([]int32, blockSize),
-		pool:    make([]int32, poolSize),
+		text:    make([]int32, blockSize+1),
 		windows: kernel.NewWindows(r.Dim, 2*r.Window),
 		targets: make([]kernel.Targets, r.Negatives/kernel.TargetCount+1),
 	}
@@ -46,7 +46,7 @@ func (s *shard) do(job int) error {
 		return err
 	}
 	s.counts[inputs] = len(s.words)
-	s.drawPool()
+	s.drawPool(job)
 	s.counts[outputs] = len(s.words)
 	s.windows.In = s.copyRows(inputs, s.windows.In)
 	s.windows.Out = s.copyRows(outputs, s.windows.Out)
@@ -68,8 +68,8 @@ func (s *shard) do(job int) error {
 
 // readBlock fills text with the words that outlive subsampling.
 func (s *shard) readBlock(block int) error {
-	from := int64(block) * int64(blockSize)
-	ids := s.text[:min(int64(blockSize), s.run.corpus.Len()-from)]
+	from := int64(block) * blockSize
+	ids := s.text[:min(blockSize, s.run.corpus.Len()-from)]
 	if err := s.run.corpus.Read(ids, from); err != nil {
 		return err
 	}
@@ -85,14 +85,12 @@ func (s *shard) readBlock(block int) error {
 	return nil
 }
 
-// drawPool samples the noise distribution at even steps from a random start.
-func (s *shard) drawPool() {
-	noise := s.run.noise
-	step := noise[len(noise)-1] / float64(poolSize)
-	start := float64(s.random.Uint64()>>32) / (1 << 32)
-	for i := range s.pool {
-		word, _ := slices.BinarySearch(noise[:len(noise)-1], (start+float64(i))*step)
-		s.pool[i] = s.slot(int32(word))
+// drawPool steps by the golden ratio from job to job, which spreads the turns of
+// a rare word evenly over the training.
+func (s *shard) drawPool(job int) {
+	_, offset := math.Modf(float64(job+1) * math.Phi)
+	for part := range s.pool {
+		s.pool[part] = s.slot(s.run.noise.word(part, offset))
 	}
 }
 
@@ -123,11 +121,12 @@ func (s *shard) learn(sentence []int32) {
 		context := sentence[first+1 : last]
 		for group := range s.targets {
 			targets := &s.targets[group]
-			for t := range targets.Rows {
-				targets.Rows[t] = s.pool[s.random.Uint64()&uint64(poolSize-1)]
+			targets.Rows[0] = center
+			if group > 0 {
+				targets.Rows[0] = s.pool[s.random.Uint64()%poolSize]
 			}
-			if group == 0 {
-				targets.Rows[0] = center
+			for t, bits := 1, s.random.Uint64(); t < kernel.TargetCount; t, bits = t+1, bits>>poolBits {
+				targets.Rows[t] = s.pool[bits%poolSize]
 			}
 			if cbow {
 				s.windows.CBOW(context, targets)

@@ -29,8 +29,8 @@ type Word2Vec struct {
 	Sample    float64 `yaml:"sample" default:"0.001" min:"0" max:"1" help:"words above this share of the text are thinned out; 1 keeps them all"`
 	MinCount  int     `yaml:"min_count" default:"5" min:"1" max:"1000000000" help:"rarer words get no vector"`
 	MaxWords  int     `yaml:"max_words" default:"2000000" min:"1" max:"16777216" help:"only this many of the commonest words get a vector"`
-	Epochs    int     `yaml:"epochs" min:"0" max:"10000" help:"passes over the text; 0 makes 5, or more over a small corpus"`
-	Rate      float64 `yaml:"rate" min:"0" max:"1" help:"first learning rate; 0 is 0.025 for skipgram and 0.05 for cbow"`
+	Epochs    int     `yaml:"epochs" min:"0" max:"10000" help:"passes over the text; 0 makes 5, or up to 20 over a small corpus"`
+	Rate      float64 `yaml:"rate" default:"0.05" min:"0" max:"1" help:"first learning rate, which falls to zero"`
 }
 
 // Train learns a vector for each frequent word of the corpus, the commonest first.
@@ -47,7 +47,7 @@ func (w Word2Vec) Train(ctx context.Context, corpus *Corpus, training emotion.Tr
 	progress := emotion.Progress{Stage: "word vectors", Total: r.jobs}
 	for progress.Done < r.jobs {
 		training.Report(progress)
-		shards := r.shards[:min(len(r.shards), r.jobs-progress.Done)]
+		shards := r.shardsAfter(progress.Done)
 		if err := r.round(ctx, shards, progress.Done); err != nil {
 			return nil, err
 		}
@@ -60,9 +60,7 @@ func (w Word2Vec) Train(ctx context.Context, corpus *Corpus, training emotion.Tr
 
 const (
 	blockSize = 1 << 14 // ids in a job
-	poolSize  = 1 << 12 // noise words drawn for a job
-	maxShards = 8
-	minRounds = 128 // a short training has fewer shards, so as to merge this often
+	maxShards = 16
 )
 
 // run is one training. A job is one pass over one block of the corpus. In a
@@ -73,9 +71,9 @@ type run struct {
 	corpus     *Corpus
 	seed       uint64
 	vocabulary *emotion.Vocabulary
-	fates      []fate    // by id in the corpus
-	noise      []float64 // running sum of the words' weights as negatives
-	stride     int       // Dim, padded with zeros for the kernels
+	fates      []fate // by id in the corpus
+	noise      noise
+	stride     int // Dim, padded with zeros for the kernels
 	tables     [2][]float32
 	blocks     []int // their order in an epoch
 	jobs       int
@@ -102,10 +100,9 @@ func newRun(w Word2Vec, corpus *Corpus, seed uint64) (*run, error) {
 	if limit := maxNumbers / w.Dim; len(words) > limit {
 		return nil, fmt.Errorf("%d words are past the limit of %d at %d dimensions: raise min_count or lower max_words", len(words), limit, w.Dim)
 	}
-	r := &run{Word2Vec: w, corpus: corpus, seed: seed, vocabulary: emotion.NewVocabulary(words)}
-	r.weigh(counts)
-	r.Rate = cmp.Or(r.Rate, map[string]float64{SkipGram: 0.025, CBOW: 0.05}[r.Method])
-	r.Epochs = cmp.Or(r.Epochs, 5)
+	r := &run{Word2Vec: w, corpus: corpus, seed: seed, vocabulary: emotion.NewVocabulary(words), noise: newNoise(counts)}
+	r.decideFates(counts)
+	r.Epochs = cmp.Or(r.Epochs, defaultEpochs(corpus.Len()))
 
 	random := rand.New(rand.NewPCG(seed, 0))
 	r.stride = kernel.WindowStride(r.Dim)
@@ -117,18 +114,19 @@ func newRun(w Word2Vec, corpus *Corpus, seed uint64) (*run, error) {
 			r.tables[inputs][word*r.stride+i] = (2*random.Float32() - 1) / float32(r.Dim)
 		}
 	}
-	r.blocks = random.Perm(int((corpus.Len() + int64(blockSize) - 1) / int64(blockSize)))
+	r.blocks = random.Perm(int((corpus.Len() + blockSize - 1) / blockSize))
 	r.jobs = r.Epochs * len(r.blocks)
-	r.shards = make([]shard, min(max(r.jobs/minRounds, 1), maxShards))
-	for i := range r.shards {
-		r.shards[i] = newShard(r)
-	}
 	return r, nil
 }
 
-// weigh sets each word's chances to be kept, and to be drawn as noise.
-func (r *run) weigh(counts []int64) {
-	var total, noise float64
+// defaultEpochs is 5 from about two million words on. Five passes leave the
+// vectors of a smaller text all alike, and far more than 20 learn it by heart.
+func defaultEpochs(words int64) int {
+	return min(max(int(8000/math.Sqrt(float64(words))), 5), 20)
+}
+
+func (r *run) decideFates(counts []int64) {
+	var total float64
 	for _, count := range counts {
 		total += float64(count)
 	}
@@ -137,9 +135,22 @@ func (r *run) weigh(counts []int64) {
 		rarity := r.Sample * total / float64(count)
 		id, _ := r.corpus.counter.ID(r.vocabulary.Words()[word])
 		r.fates[id] = fate{int32(word), uint32(min(math.Sqrt(rarity)+rarity, 1) * (1 << 31))}
-		noise += math.Pow(float64(count), 0.75)
-		r.noise = append(r.noise, noise)
 	}
+}
+
+// shardsAfter returns the shards of the round that follows done jobs. A shard
+// misses what the others learn meanwhile, which matters while the vectors change
+// fast, so their number starts at one and grows with the root of the work done.
+// It is a power of two, to divide evenly among cores.
+func (r *run) shardsAfter(done int) []shard {
+	n := 1
+	for next := 2; next <= min(maxShards, len(r.blocks)/8) && 16*next*next <= done; next *= 2 {
+		n = next
+	}
+	for len(r.shards) < n {
+		r.shards = append(r.shards, newShard(r))
+	}
+	return r.shards[:min(n, r.jobs-done)]
 }
 
 func (r *run) round(ctx context.Context, shards []shard, firstJob int) error {

@@ -53,3 +53,23 @@ func TestWindowsRefuseRowsOutOfRange(t *testing.T) {
 		}()
 	}
 }
+
+func BenchmarkWindows(b *testing.B) {
+	const dim, rows = 100, 512
+	r := rand.New(rand.NewPCG(1, 2))
+	w := NewWindows(dim, 10)
+	w.In, w.Out = make([]float32, rows*WindowStride(dim)), make([]float32, rows*WindowStride(dim))
+	text := make([]int32, 1<<16)
+	for i := range text {
+		text[i] = r.Int32N(rows)
+	}
+	for name, update := range map[string]func([]int32, *Targets){"skipgram": w.SkipGram, "cbow": w.CBOW} {
+		b.Run(name, func(b *testing.B) {
+			var targets Targets
+			for i := 0; b.Loop(); i = (i + 1) % (len(text) / 8) {
+				targets.Rows = [TargetCount]int32(text[7*i:])
+				update(text[i:i+2+2*int(text[i]%5)], &targets)
+			}
+		})
+	}
+}
