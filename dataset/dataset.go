@@ -8,11 +8,9 @@
 package dataset
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"os"
 	"sync"
 
 	"github.com/affect/affect/emotion"
@@ -35,7 +33,7 @@ const Stdin = "-"
 type Options struct {
 	Format    Format   // found from the file's name and first line if empty
 	Encoding  string   // such as "gb18030"; UTF-8 if empty; a byte-order mark overrides it
-	Sheet     string   // of a workbook; the first with a text column if empty
+	Sheet     string   // of a workbook; the one with a text column if empty
 	Header    []string // column names for a table that has no header row
 	Columns   Columns
 	DateOrder DateOrder
@@ -123,10 +121,10 @@ func Texts(path string, o Options) iter.Seq2[string, error] {
 			}
 		}
 	}
-	if info, err := os.Stat(path); path != Stdin && (err != nil || info.IsDir() || info.Mode().IsRegular()) {
-		return texts
+	if isPipe(path) {
+		return remembered(texts)
 	}
-	return remembered(texts)
+	return texts
 }
 
 // remembered ranges over once when first needed, and then repeats it.
@@ -152,115 +150,3 @@ func remembered(once iter.Seq2[string, error]) iter.Seq2[string, error] {
 		}
 	}
 }
-
-// purpose is what rows are read for.
-type purpose int
-
-const (
-	predicting purpose = iota // every row counts, blank lines too
-	learning
-	textOnly
-)
-
-// record is a row before its columns are understood.
-type record struct {
-	Position
-	columns []Column
-}
-
-// source is an open file of some format.
-type source struct {
-	next  func() (record, error) // ends with io.EOF; can go on after a *RowError
-	close func() error           // may be nil
-
-	fixed        bool // the format names the columns, not the user
-	keyed        bool // each record names its own columns
-	decimalComma bool
-}
-
-func pathRows(path string, o Options, p purpose) iter.Seq2[Row, error] {
-	if path == Stdin {
-		return readerRows(os.Stdin, "stdin", o, p)
-	}
-	return func(yield func(Row, error) bool) {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			rows(path, o, p, func() (source, error) { return openFolder(path, o, p) })(yield)
-			return
-		}
-		file, err := os.Open(path)
-		if err != nil {
-			yield(Row{}, err)
-			return
-		}
-		defer file.Close()
-		readerRows(file, path, o, p)(yield)
-	}
-}
-
-func readerRows(r io.Reader, name string, o Options, p purpose) iter.Seq2[Row, error] {
-	return rows(name, o, p, func() (source, error) { return open(r, name, o, p) })
-}
-
-func rows(name string, o Options, p purpose, open func() (source, error)) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		fail := func(err error) {
-			if !errors.As(err, new(*RowError)) && !errors.As(err, new(*fileError)) {
-				err = &fileError{Position{File: name}, err}
-			}
-			yield(Row{}, err)
-		}
-		if err := o.DateOrder.validate(); err != nil {
-			yield(Row{}, err)
-			return
-		}
-		src, err := open()
-		if err != nil {
-			fail(err)
-			return
-		}
-		if src.close != nil {
-			defer src.close()
-		}
-		examples := newDecoder(src, o, p)
-		for {
-			var row Row
-			rec, err := src.next()
-			if err == nil {
-				err = examples.decode(rec, &row)
-			}
-			switch {
-			case err == nil:
-				if !yield(row, nil) {
-					return
-				}
-			case err == io.EOF: //nolint:errorlint // wrapped, it is a fault
-				if err := examples.schema.finish(); err != nil {
-					fail(err)
-				}
-				return
-			case !o.skips(err):
-				fail(err)
-				return
-			}
-		}
-	}
-}
-
-// skips reports whether err is a bad row that the user has been told of.
-func (o *Options) skips(err error) bool {
-	bad, ok := errors.AsType[*RowError](err)
-	if !ok || o.Skip == nil {
-		return false
-	}
-	o.Skip(bad)
-	return true
-}
-
-// fileError is a fault that skipping the row where it shows would only hide.
-type fileError struct {
-	Position
-	err error
-}
-
-func (e *fileError) Error() string { return fmt.Sprintf("%v: %v", e.Position, e.err) }
-func (e *fileError) Unwrap() error { return e.err }

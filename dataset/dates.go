@@ -16,8 +16,8 @@ import (
 // DateOrder says how to read a date such as 01/02/2024.
 type DateOrder string
 
-// The orders of a date's parts. Without one, a date that is ambiguous and follows
-// none that shows the order is an error.
+// The orders of a date's parts. Without one, an ambiguous date is an error unless
+// another in the file shows the order; in a pipe, that one has to come first.
 const (
 	DayFirst   DateOrder = "dmy"
 	MonthFirst DateOrder = "mdy"
@@ -47,7 +47,9 @@ var (
 // a file reads the same on every machine.
 type dateParser struct {
 	order DateOrder
-	given bool // by the user, not by an earlier row
+	given bool // by the user, not by another row
+
+	lookAhead func() DateOrder // finds what later rows show; nil for a pipe
 }
 
 func (p *dateParser) parse(value string) (time.Time, error) {
@@ -84,7 +86,7 @@ func (p *dateParser) isoDate(a, mark, b, c string) (string, error) {
 	case len(a) == 4 && c == "":
 		day = "1"
 	case c == "":
-		return "", errors.New("has no year")
+		return "", errors.New("has no year; add it, or ignore the column with --time-column=-")
 	case len(a) == 4, mark == "年", p.order == YearFirst && len(c) <= 2:
 	default:
 		order, err := p.orderOf(a, mark, b, c)
@@ -120,6 +122,8 @@ func (p *dateParser) orderOf(a, mark, b, year string) (DateOrder, error) {
 		shown = MonthFirst
 	case first == second:
 		return DayFirst, nil
+	case p.order == "" && p.lookAhead != nil:
+		shown = p.lookAhead()
 	}
 	if shown == "" || shown == YearFirst {
 		return "", fmt.Errorf("is ambiguous; %w", errDateOrder)

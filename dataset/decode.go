@@ -19,7 +19,7 @@ type decoder struct {
 	speller      speller
 	voteNames    map[string]string // by their spelling in the file
 	nested       fastjson.Parser
-	textOnly     bool
+	purpose      purpose
 	decimalComma bool
 }
 
@@ -27,7 +27,7 @@ func newDecoder(src source, o Options, p purpose) *decoder {
 	return &decoder{
 		schema: newSchema(src, o, p), dates: dateParser{order: o.DateOrder, given: o.DateOrder != ""},
 		speller: newSpeller(o.Labels), voteNames: map[string]string{},
-		textOnly: p == textOnly, decimalComma: src.decimalComma,
+		purpose: p, decimalComma: src.decimalComma,
 	}
 }
 
@@ -59,18 +59,32 @@ func (d *decoder) decode(rec record, row *Row) error {
 			return &RowError{rec.Position, err}
 		}
 	}
-	if err := row.Validate(); err != nil {
+	if err := d.check(row); err != nil {
 		return &RowError{rec.Position, err}
 	}
 	return nil
 }
 
+func (d *decoder) check(row *Row) error {
+	if row.Label != "" && len(row.Labels) > 0 && !slices.Contains(row.Labels, row.Label) {
+		return errors.New("the label and the labels disagree; choose with --label-column or --labels-column")
+	}
+	if d.purpose == learning && row.Text == "" && slices.ContainsFunc(row.Columns, saysTotal) {
+		return errors.New("a row of totals, not an example")
+	}
+	return row.Validate()
+}
+
+func saysTotal(c Column) bool {
+	return slices.Contains([]string{"total", "合计", "总计"}, nameKey(c.Value))
+}
+
 func (d *decoder) set(row *Row, r role, c Column) (err error) {
 	switch r {
 	case roleText:
-		row.Text, err = d.prose(c)
+		row.Text, err = prose(c)
 	case roleArticle:
-		row.Article, err = d.prose(c)
+		row.Article, err = prose(c)
 	case roleID:
 		row.ID = identifier(c.Value)
 		row.numericID = c.JSON && isDecimal(row.ID)
@@ -102,7 +116,7 @@ func (d *decoder) set(row *Row, r role, c Column) (err error) {
 }
 
 func (d *decoder) addExtra(row *Row, c Column) {
-	if d.textOnly || c.Name == "" {
+	if d.purpose == textOnly || c.Name == "" {
 		return
 	}
 	if row.Extra == nil {
@@ -111,16 +125,11 @@ func (d *decoder) addExtra(row *Row, c Column) {
 	row.Extra[c.Name] = c.Value
 }
 
-// prose reads a text, which JSON may give as a list of its words or sentences.
-func (d *decoder) prose(c Column) (string, error) {
-	if !c.JSON {
-		return c.Value, nil
+func prose(c Column) (string, error) {
+	if c.JSON && (c.Value[0] == '[' || c.Value[0] == '{') {
+		return "", fmt.Errorf("expected one text, found %s; JSON needs an object for each row", quote(c.Value))
 	}
-	parts, isList, err := d.list(c)
-	if !isList {
-		return c.Value, err
-	}
-	return strings.Join(parts, " "), err
+	return c.Value, nil
 }
 
 // list reads a JSON list, or one that Python printed into a cell.
@@ -170,7 +179,7 @@ func (d *decoder) setLabels(row *Row, r role, c Column) error {
 	}
 	labels = respell(labels, d.speller.spell)
 	// Some tools call their single label "labels".
-	if !isList && len(labels) == 1 && d.schema.named[roleLabels] == "" && row.Label == "" {
+	if !isList && len(labels) == 1 && d.schema.named[roleLabels] == "" && d.schema.chosen[roleLabel] == "" {
 		row.Label = labels[0]
 	} else {
 		row.Labels = labels

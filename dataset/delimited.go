@@ -134,8 +134,8 @@ func (d *delimited) next() (record, error) {
 			continue
 		case !d.fits(cells):
 			return record{}, &RowError{position, fmt.Errorf(
-				"%d cells, but the header has %d; a text that holds %q needs double quotes around it",
-				len(cells), len(d.names), d.separator)}
+				"the header has %d cells, but this row has %d; a text that holds %q or a line break needs double quotes around it",
+				len(d.names), len(cells), d.separator)}
 		}
 		return d.record(position, cells), nil
 	}
@@ -156,7 +156,7 @@ func (d *delimited) row(line string) ([]string, error) {
 			return "", false
 		}
 		further, size = append(further, next), size+len(next)+1
-		startsRow := mayBeUnquoted && d.whole(next) && filled(further) == 1
+		startsRow := mayBeUnquoted && d.whole(next)
 		return next, !startsRow && size <= MaxRowBytes && len(further) < maxRowLines
 	})
 	if readErr != nil && !errors.Is(readErr, io.EOF) {

@@ -56,7 +56,7 @@ func open(r io.Reader, name string, o Options, p purpose) (source, error) {
 	switch {
 	case bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
 		return source{}, errors.New("an old .xls workbook, or one with a password; save it as a plain .xlsx or CSV file")
-	case bytes.HasPrefix(magic, []byte("PAR1")) && strings.HasSuffix(name, ".parquet"):
+	case bytes.HasPrefix(magic, []byte("PAR1\x15")):
 		return source{}, errors.New("a Parquet file; save it as CSV or JSON Lines")
 	case bytes.HasPrefix(magic, []byte("PK\x03\x04")) || format == XLSX:
 		return openWorkbook(r, name, o)

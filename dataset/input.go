@@ -43,7 +43,7 @@ func peek(r io.Reader, enough func(head []byte) bool) ([]byte, io.Reader, error)
 	return head, io.MultiReader(bytes.NewReader(head), r), nil
 }
 
-func hasMagic(head []byte) bool { return len(head) >= 4 || bytes.IndexByte(head, '\n') >= 0 }
+func hasMagic(head []byte) bool { return len(head) >= 5 || bytes.IndexByte(head, '\n') >= 0 }
 
 // unpack undoes gzip, and returns the first bytes of the content as well.
 func unpack(r io.Reader) (magic []byte, _ io.Reader, err error) {
@@ -85,7 +85,12 @@ func (g *gunzipper) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func gzipError(err error) error { return fmt.Errorf("the gzip data is cut short or damaged: %w", err) }
+func gzipError(err error) error {
+	if errors.Is(err, io.EOF) { // which callers would take for the proper end
+		err = io.ErrUnexpectedEOF
+	}
+	return fmt.Errorf("the gzip data is cut short or damaged: %w", err)
+}
 
 func unpackLimit(packed int64) int64 { return max(32<<20, MaxPackingRatio*packed) }
 
@@ -162,14 +167,6 @@ func scan(scanner *bufio.Scanner) ([]byte, error) {
 		return nil, errEncoding
 	}
 	return scanner.Bytes(), nil
-}
-
-// at gives the position to any error but io.EOF.
-func at(p Position, err error) error {
-	if err == nil || err == io.EOF { //nolint:errorlint // wrapped, it is a fault
-		return err
-	}
-	return &fileError{p, err}
 }
 
 // bytes returns the next line, which is valid until the next call.

@@ -18,7 +18,7 @@ func splitLabels(cell string) []string {
 // missing reports whether a trimmed value is how a program says there is none.
 func missing(value string) bool {
 	switch value {
-	case "", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", `\N`,
+	case "", "NA", "N/A", "n/a", "NaN", "nan", "NaT", "NULL", "null", "<NA>", `\N`,
 		"#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!":
 		return true
 	}

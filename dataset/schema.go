@@ -47,13 +47,15 @@ const (
 )
 
 // usual lists each role's names as nameKey gives them. The first outranks the rest.
+// Two other names for a text or a label are ambiguous. For the remaining roles
+// they mostly say the same, as "user_id" and "username" do, and the earlier wins.
 var usual = [roles][]string{
 	roleText: strings.Fields("text content review comment sentence utterance tweet message body essay phrase " +
 		"reviewtext reviewbody commenttext tweettext fulltext sentimenttext reviews comments texts " +
 		"文本 评论 内容 正文 句子 评论内容 文本内容 微博内容 微博正文 微博中文内容 评价内容 評論 內容"),
-	roleLabel: strings.Fields("label sentiment emotion rating polarity class target stars star score starrating " +
+	roleLabel: strings.Fields("label sentiment emotion emotions rating polarity class target stars star score starrating " +
 		"sentimentlabel emotionlabel 标签 情绪标签 情感标签 情绪 情感 情感倾向 评分 星级 標籤 情緒"),
-	roleLabels:  strings.Fields("labels emotions"),
+	roleLabels:  strings.Fields("labels"),
 	roleID:      strings.Fields("id 编号 数据编号 序号"),
 	roleArticle: strings.Fields("article news 新闻"),
 	roleUser:    strings.Fields("user userid username reviewerid 用户 用户id"),
@@ -212,8 +214,12 @@ func (s *schema) assignUsual() error {
 		found := s.free(usual[r][0])
 		if len(found) == 0 && s.chosen[r] != "" {
 			found = s.free(nameKey(s.chosen[r]))
-		} else if len(found) == 0 && !s.outranked(r) {
+		} else if len(found) == 0 && !(r == roleLabel && s.hasLabels()) {
 			found = s.free(usual[r][1:]...)
+			if r > roleLabels && len(found) > 1 {
+				rank := func(i int) int { return slices.Index(usual[r], s.keys[i]) }
+				found = []int{slices.MinFunc(found, func(i, j int) int { return rank(i) - rank(j) })}
+			}
 		}
 		var rivals []string
 		for _, i := range found {
@@ -245,11 +251,7 @@ func (s *schema) assignUsual() error {
 // votePrefix starts the names that flattening nested votes gives.
 const votePrefix = "votes."
 
-// outranked reports whether "label" or "labels" settles the matter for the other.
-func (s *schema) outranked(r role) bool {
-	return r == roleLabel && (s.chosen[roleLabels] != "" || len(s.free("labels")) > 0) ||
-		r == roleLabels && s.chosen[roleLabel] != ""
-}
+func (s *schema) hasLabels() bool { return s.chosen[roleLabels] != "" || len(s.free("labels")) > 0 }
 
 // free finds the columns with any of the keys that have no role yet.
 func (s *schema) free(keys ...string) (found []int) {

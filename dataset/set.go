@@ -60,12 +60,15 @@ func collect(ctx context.Context, rows iter.Seq2[Row, error], name string, o Opt
 		s.Examples, s.Positions = append(s.Examples, row.Example), append(s.Positions, row.Position)
 	}
 	if len(s.Examples) == 0 {
-		return nil, fmt.Errorf("%s: no rows", name)
+		return nil, at(Position{File: name}, errNoRows)
 	}
 	if err := s.requireLabels(&o); err != nil {
 		return nil, err
 	}
 	spellings := commonSpellings(s.labelCounts())
+	for _, known := range o.Labels {
+		spellings[known] = known
+	}
 	multi := slices.ContainsFunc(s.Examples, func(e emotion.Example) bool { return e.Labels != nil })
 	for i := range s.Examples {
 		e := &s.Examples[i]
@@ -116,7 +119,7 @@ func (s *Set) requireLabels(o *Options) error {
 // refuseLists keeps "joy, anger" from becoming a label beside "joy" unnoticed.
 func (s *Set) refuseLists(known []string) error {
 	labels := s.Labels()
-	keys := newSpeller(append(labels, known...))
+	keys := newSpeller(slices.Concat(labels, known))
 	isLabel := func(part string) bool { return keys[labelKey(part)] != "" }
 	lists := map[string]bool{}
 	for _, label := range labels {

@@ -21,7 +21,9 @@ func eachLine(next func() (string, error), l *lines, parse func(line string) ([]
 	}}
 }
 
-func parsePlain(line string) ([]Column, error) { return []Column{{Name: "text", Value: line}}, nil }
+func parsePlain(line string) ([]Column, error) {
+	return []Column{{Name: "text", Value: strings.TrimRight(line, " \t")}}, nil
+}
 
 const fastTextPrefix = "__label__"
 

@@ -42,17 +42,43 @@ func openWorkbook(r io.Reader, name string, o Options) (_ source, err error) {
 		}
 		sheets = sheets[i : i+1]
 	}
-	var firstErr error
-	for _, sheetName := range sheets {
-		s, err := openSheet(book, name, sheetName, o)
-		if err == nil {
-			return source{next: s.next, close: func() error { return errors.Join(s.close(), book.Close()) }}, nil
+	if len(o.Header) == 0 {
+		if sheets, err = tableSheets(book, sheets, o); err != nil {
+			return source{}, err
 		}
-		if firstErr == nil || errors.Is(firstErr, errNoRows) {
-			firstErr = fmt.Errorf("sheet %s: %w", quote(sheetName), err)
+		if len(sheets) > 1 {
+			return source{}, fmt.Errorf("the sheets %s all hold texts; choose with --sheet", quoteAll(sheets))
 		}
 	}
-	return source{}, cmp.Or(firstErr, errNoRows)
+	if len(sheets) == 0 {
+		return source{next: noRows.next, close: book.Close}, nil
+	}
+	s, err := openSheet(book, name, sheets[0], o)
+	if err != nil {
+		return source{}, err
+	}
+	return source{next: s.next, close: func() error { return errors.Join(s.close(), book.Close()) }}, nil
+}
+
+// tableSheets keeps the sheets that have a text column. If none has, it says
+// what is wrong with the first that is not empty.
+func tableSheets(book *excelize.File, sheets []string, o Options) (tables []string, fault error) {
+	for _, name := range sheets {
+		if visible, _ := book.GetSheetVisible(name); !visible && len(sheets) > 1 {
+			continue
+		}
+		s, err := openSheet(book, "", name, o)
+		if err == nil {
+			s.close()
+			tables = append(tables, name)
+		} else if fault == nil && !errors.Is(err, errNoRows) {
+			fault = fmt.Errorf("sheet %s: %w", quote(name), err)
+		}
+	}
+	if len(tables) > 0 {
+		return tables, nil
+	}
+	return nil, fault
 }
 
 // checkArchive goes by the sizes that the archive claims; archive/zip holds it to them.
@@ -81,8 +107,9 @@ func checkArchive(packed []byte) error {
 	return nil
 }
 
+// damagedWorkbook does not wrap its cause, which may be io.EOF.
 func damagedWorkbook(cause error) error {
-	return fmt.Errorf("not an xlsx workbook, or a damaged one: %w", cause)
+	return fmt.Errorf("not an xlsx workbook, or a damaged one: %s", quote(cause.Error()))
 }
 
 // survive turns a panic of excelize on a damaged workbook into an error.
@@ -113,10 +140,10 @@ func openSheet(book *excelize.File, file, name string, o Options) (_ *sheet, err
 		s.from1904 = *properties.Date1904
 	}
 	if s.stored, err = book.Rows(name); err != nil {
-		return nil, err
+		return nil, damagedWorkbook(err)
 	}
 	if s.shown, err = book.Rows(name); err != nil {
-		return nil, err
+		return nil, damagedWorkbook(err)
 	}
 	if len(o.Header) > 0 {
 		return s, nil

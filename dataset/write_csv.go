@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"strings"
+	"unicode/utf8"
 )
 
 // csvLayout writes what Excel expects: a byte-order mark, CRLF, and no formulas.
@@ -75,7 +76,8 @@ func (c *csvLayout) appendCells(to []byte, cells []string) []byte {
 
 func startsFormula(cell string) bool {
 	cell = strings.TrimSpace(cell)
-	return cell != "" && strings.IndexByte("=+-@", cell[0]) >= 0 && !isDecimal(cell)
+	first, _ := utf8.DecodeRuneInString(cell)
+	return strings.ContainsRune("=+-@＝＋－＠", first) && !isDecimal(cell)
 }
 
 func appendIf(cells []string, wanted bool, cell string) []string {

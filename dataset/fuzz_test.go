@@ -1,0 +1,96 @@
+package dataset_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/affect/affect/dataset"
+)
+
+// checkFile reads anything, and sees that each row read is sound and is written as one row.
+func checkFile(t *testing.T, content string, o options) {
+	o.Skip = func(*dataset.RowError) {}
+	_, _ = read("fuzz", content, o)
+	var rows []dataset.Row
+	for row, err := range dataset.RowsFrom(strings.NewReader(content), "fuzz", o) {
+		if err != nil {
+			break
+		}
+		if err := row.Validate(); err != nil || !utf8.ValidString(row.Text+row.Label) {
+			t.Fatalf("unsound row %+v: %v", row, err)
+		}
+		rows = append(rows, row)
+	}
+	written := func(format dataset.Format) string {
+		return write(t, dataset.Output{Format: format, Carry: true, Width: 80}, dataset.Result{Prediction: prediction}, rows)
+	}
+	objects := written(dataset.JSONL)
+	for line := range strings.Lines(objects) {
+		if !json.Valid([]byte(line)) {
+			t.Fatalf("not JSON: %s", line)
+		}
+	}
+	records, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(written(dataset.CSV), "\ufeff"))).ReadAll()
+	table := written(dataset.Table)
+	equal(t, []any{strings.Count(objects, "\n"), len(records) - 1, strings.Count(table, "\n") - 1, err}, []any{len(rows), len(rows), len(rows), nil})
+	if strings.ContainsFunc(table, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
+		t.Fatalf("control character in %q", table)
+	}
+}
+
+func FuzzFile(f *testing.F) {
+	formats := append([]dataset.Format{""}, dataset.Formats()...)
+	for _, content := range spellings {
+		f.Add(content, uint8(0))
+	}
+	for _, content := range []string{tang, sina, ecisa, "text\tlabel\n\"a\t1\nb\"\t2\n"} {
+		f.Add(content, uint8(0))
+	}
+	f.Fuzz(func(t *testing.T, content string, format uint8) {
+		checkFile(t, content, options{Format: formats[int(format)%len(formats)]})
+	})
+}
+
+func FuzzCell(f *testing.F) {
+	for _, cell := range []string{
+		"2012年3月1日 下午3:30", "Thu Mar 01 07:30:00 PST 2012", "1/2/2024 3:04 PM", "40969.5", "1330560000", "1 March 2012",
+		"{'joy': 1}", "joy:1,200 anger:2", "['a', \"b\"]", "a;b", "-5.0", "1.200,5",
+	} {
+		f.Add(cell)
+	}
+	f.Fuzz(func(t *testing.T, cell string) {
+		for _, name := range []string{"time", "votes", "votes.joy", "label", "labels", "context"} {
+			checkFile(t, "text;"+name+"\na;\""+strings.ReplaceAll(cell, `"`, `""`)+`"`, options{Format: dataset.CSV})
+		}
+	})
+}
+
+// FuzzSheet changes a sheet inside the archive, where checksums do not hide it.
+func FuzzSheet(f *testing.F) {
+	const path = "xl/worksheets/sheet2.xml"
+	packed := workbook(f, false, "data")
+	book, _ := zip.NewReader(strings.NewReader(packed), int64(len(packed)))
+	part, _ := book.Open(path)
+	sheet, _ := io.ReadAll(part)
+	f.Add(sheet)
+	f.Fuzz(func(t *testing.T, sheet []byte) {
+		var b bytes.Buffer
+		changed := zip.NewWriter(&b)
+		for _, file := range book.File {
+			if file.Name != path {
+				changed.Copy(file)
+			}
+		}
+		w, _ := changed.CreateHeader(&zip.FileHeader{Name: path})
+		w.Write(sheet)
+		changed.Close()
+		checkFile(t, b.String(), options{})
+	})
+}

@@ -1,0 +1,139 @@
+package dataset_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/affect/affect/dataset"
+	"github.com/affect/affect/emotion"
+)
+
+// labelled is JSON Lines with these values for key, and empty texts.
+func labelled(key string, values ...string) (content string) {
+	for _, value := range values {
+		content += fmt.Sprintf("{\"text\":\"\",%q:%s}\n", key, value)
+	}
+	return content
+}
+
+func TestLabels(t *testing.T) {
+	for _, c := range []struct {
+		content string
+		o       options
+		want    string
+	}{
+		{labelled("label", `5`, `5.0`, `"5.00"`, `5e0`, `" 5"`, `4.50`, `10`, `10.0`, `-1`, `"−1"`), options{}, "=5 =5 =5 =5 =5 =4.5 =10 =10 =-1 =-1"},
+		{labelled("label", `true`, `"TRUE"`, `false`), options{}, "=true =true =false"},
+		{labelled("label", `"Joy"`, `" Joy "`, `"JOY"`, `"ｊｏｙ"`, `"joy."`, `"none"`), options{}, "=Joy =Joy =Joy =Joy =Joy =none"},
+		{labelled("label", `"JOY "`, `"1.0"`, `"new"`), options{Labels: []string{"Joy", "+1"}}, "=Joy =+1 =new"},
+		{labelled("label", `"A"`, `"a"`), options{Labels: []string{"A", "a"}}, "=A =a"},
+		{labelled("label", `"[哈哈]"`, `"good, mostly"`), options{}, "=[哈哈] =good, mostly"},
+		{labelled("label", `"a"`, `"a,b"`), options{Columns: columns{Label: "label"}}, "=a =a,b"},
+		{labelled("label", `"a"`, `"a,b"`), options{Columns: columns{Labels: "label"}}, "=[a] =[a b]"},
+		{labelled("label", `"a"`, `["a",2]`), options{}, "=[a] =[a 2]"},
+		{labelled("labels", `[]`, `["a","A "]`, `"a; b"`, `"['a', 'b']"`, `""`, `"b"`), options{}, "=[] =[a] =[a b] =[a b] =[] =[b]"},
+		{"__label__a __label__b x\n__label__a y__label__z\n", options{}, "x=[a b] y__label__z=[a]"},
+	} {
+		equal(t, strings.Join(brief(mustRead(t, "stdin", c.content, c.o)), " "), c.want)
+	}
+}
+
+func TestEveryField(t *testing.T) {
+	want := []emotion.Example{{Label: "pos", Document: emotion.Document{
+		ID: "12345678901234567890", Text: "good", Article: "news", Votes: map[string]float64{"joy": 3, "anger": 0},
+		User: "7", Product: "p", Context: []string{"it's", `"so"`}, Time: time.Date(2012, 3, 1, 10, 30, 0, 0, time.UTC),
+		Extra: map[string]string{"UserName": "Ann", "shop": "2"},
+	}}}
+	equal(t, mustRead(t, "a.jsonl", `{"id":12345678901234567890,"text":"good","label":"pos","article":"news","votes":{"Joy ":3,"anger":"0"},`+
+		`"UserName":"Ann","user_id":7.0,"product":"p","context":["it's","\"so\""],"time":1330597800,"shop":2,"note":NaN}`, options{}), want)
+
+	want[0].Extra["Date"] = "2012/3/1"
+	got := mustRead(t, "a.csv", "ID,Text,Label,Article,JOY,Anger,UserName,User ID,Product,Context,Date,Time,shop\n"+
+		`12345678901234567890,good,pos,news,3.0,0,Ann,7,p,"[""it's"", '""so""']",2012/3/1,10:30,2`, options{Columns: columns{Votes: []string{"joy", "anger"}}})
+	equal(t, got, want)
+}
+
+func TestVotes(t *testing.T) {
+	for _, content := range []string{
+		"text,votes\na,joy:1200 anger:2.5\n",
+		"text,votes\na,\"joy=1,200, anger=2.5\"\n",
+		"text,votes\na,\"{'joy': 1200, 'anger': 2.5, 'fear': null}\"\n",
+		"text,votes.Joy,votes.anger,votes.fear\na,\"1,200\",２.５,\n",
+		"text;votes.joy;votes.anger\na;1.200,0;2,5\n",
+		"text;votes.joy;votes.anger\na;1\u00a0200;2.5\n",
+	} {
+		equal(t, mustRead(t, "a.csv", content, options{})[0].Votes, map[string]float64{"joy": 1200, "anger": 2.5})
+	}
+	equal(t, mustRead(t, "a.csv", "text,votes\na,JOY:1\n", options{Labels: []string{"Joy"}})[0].Votes, map[string]float64{"Joy": 1})
+	equal(t, mustRead(t, "a.csv", "text,votes\na,17\n", options{})[0].Extra, map[string]string{"votes": "17"})
+	equal(t, mustRead(t, "a.csv", "votes,label\njoy:1,a\n", options{Columns: columns{Text: dataset.None}})[0].Votes, map[string]float64{"joy": 1})
+	for _, bad := range []string{"1.200", "1,200", "-1", "many", "inf", "#DIV/0!"} {
+		_, err := read("a.csv", "text;votes.joy\na;"+bad, options{})
+		wantError(t, err, "a.csv:2:", "joy")
+	}
+}
+
+func dated(dates ...string) string {
+	for i, date := range dates {
+		quoted, _ := json.Marshal(date)
+		dates[i] = string(quoted)
+	}
+	return labelled("time", dates...)
+}
+
+func TestDates(t *testing.T) {
+	for want, dates := range map[string][]string{
+		"2012-03-01T00:00:00Z": {
+			"2012-03-01", "2012/3/1", "2012.3.1", "2012年3月1日", "２０１２年０３月０１日", "2012年3月", "2012-03", "20120301", "201203", "40969",
+			"1 March 2012", "Mar 1, 2012", "01-Mar-12", "01.03.2012", "1330560000", "1330560000.0", "1330560000000", "1330560000000000000",
+		},
+		"2012-03-01T15:30:00Z": {
+			"2012-03-01 15:30", "2012/3/1 3:30 PM", "2012.3.1 15:30:00", "2012年3月1日 15:30", "2012年3月1日15时30分", "2012/3/1 下午3:30:00",
+			"2012-03-01T23:30:00+0800", "2012-03-01 15:30:00 UTC", "201203011530", "40969.645833333",
+			"Thu Mar 01 15:30:00 +0000 2012", "Thu Mar 01 07:30:00 PST 2012", "Thu, 01 Mar 2012 15:30:00 GMT",
+		},
+		"0001-01-01T00:00:00Z": {"", "NaN", "NaT"},
+	} {
+		for _, date := range dates {
+			t.Run(date, func(t *testing.T) {
+				equal(t, mustRead(t, "a.jsonl", dated(date), options{})[0].Time.UTC().Format(time.RFC3339), want)
+			})
+		}
+	}
+	for _, bad := range []string{"soon", "10:30", "3.5", "17", "2012-02-30", "3/1", "2012.5", "2012-03-01 10:30:00 CST"} {
+		_, err := read("a.jsonl", dated(bad), options{})
+		wantError(t, err, "a.jsonl:1:", bad, "--time-column")
+	}
+	mustRead(t, "a.jsonl", dated("soon"), options{Columns: columns{Time: dataset.None}})
+}
+
+func TestDateOrder(t *testing.T) {
+	for _, c := range []struct {
+		order dataset.DateOrder
+		dates []string
+		want  string // the first date, or part of the error
+	}{
+		{dataset.DayFirst, []string{"01/02/2024"}, "2024-02-01"},
+		{dataset.MonthFirst, []string{"1/2/24"}, "2024-01-02"},
+		{dataset.YearFirst, []string{"12/3/1"}, "2012-03-01"},
+		{"", []string{"01/02/2024", "13/02/2024"}, "2024-02-01"},
+		{"", []string{"01/02/2024", "02/13/2024"}, "2024-01-02"},
+		{"", []string{"01.02.2024", "02.13.2024"}, "another order"},
+		{"", []string{"02/02/2024"}, "2024-02-02"},
+		{"", []string{"02/02/2024", "01/02/2024"}, `:2: column "time": the date "01/02/2024" is ambiguous`},
+		{"", []string{"13/02/24"}, "--date-order"},
+		{"", []string{"13/02/2024", "02/13/2024"}, "another order"},
+	} {
+		path := filepath.Join(folder(t, "a.jsonl", dated(c.dates...)), "a.jsonl")
+		set, err := dataset.Read(t.Context(), path, options{DateOrder: c.order, Skip: func(*dataset.RowError) {}})
+		if err != nil {
+			wantError(t, err, c.want)
+		} else {
+			equal(t, set.Examples[0].Time.Format(time.DateOnly), c.want)
+		}
+	}
+}
