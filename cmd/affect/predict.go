@@ -18,8 +18,21 @@ import (
 )
 
 type predictCmd struct {
+	Model string `placeholder:"NAME|FILE" predictor:"file" help:"A ready model or a model file."`
+	predictFlags
+}
+
+func (cmd *predictCmd) Run(ctx context.Context, c *console) error {
+	model, err := loadModel(cmd.Model)
+	if err != nil {
+		return err
+	}
+	return cmd.answer(ctx, c, model, cmd.Model)
+}
+
+// predictFlags are for verbs that run a model over texts.
+type predictFlags struct {
 	Texts   []string       `arg:"" optional:"" name:"text" help:"Texts to judge, in place of --input."`
-	Model   string         `placeholder:"NAME|FILE" predictor:"file" help:"A ready model or a model file."`
 	Input   string         `placeholder:"FILE|-" predictor:"file" help:"The rows to judge; standard input by default."`
 	Output  string         `placeholder:"FILE" predictor:"file" help:"Write to a file, which appears only when it is whole."`
 	Format  dataset.Format `enum:",table,jsonl,csv" default:"" placeholder:"table|jsonl|csv" help:"A table by default, or as the name of --output says."`
@@ -29,33 +42,30 @@ type predictCmd struct {
 	dataFlags
 }
 
-func (cmd *predictCmd) Run(ctx context.Context, c *console) error {
-	if len(cmd.Texts) > 0 && cmd.Input != "" {
+// answer writes the predictions of a model, which was read from the file source.
+func (f *predictFlags) answer(ctx context.Context, c *console, model emotion.Model, source string) error {
+	if len(f.Texts) > 0 && f.Input != "" {
 		return usagef("give texts or --input, not both")
 	}
-	if err := cmp.Or(cmd.settleFormat(), refuseOverwrite(cmd.Output, cmd.Input, cmd.Model)); err != nil {
+	if err := cmp.Or(f.settleFormat(), refuseOverwrite(f.Output, f.Input, source)); err != nil {
 		return err
 	}
-	model, err := loadModel(cmd.Model)
-	if err != nil {
-		return err
+	if f.Output == "" {
+		return f.predict(ctx, c, model, c.out, c.screen)
 	}
-	if cmd.Output == "" {
-		return cmd.predict(ctx, c, model, c.out, c.screen)
-	}
-	return atomicfile.Write(cmd.Output, func(file io.Writer) error { return cmd.predict(ctx, c, model, file, screen{}) })
+	return atomicfile.Write(f.Output, func(file io.Writer) error { return f.predict(ctx, c, model, file, screen{}) })
 }
 
-func (cmd *predictCmd) settleFormat() error {
+func (f *predictFlags) settleFormat() error {
 	byExtension := map[string]dataset.Format{"": dataset.Table, ".txt": dataset.Table, ".csv": dataset.CSV, ".jsonl": dataset.JSONL}
-	if cmd.Format = cmp.Or(cmd.Format, byExtension[strings.ToLower(filepath.Ext(cmd.Output))]); cmd.Format == "" {
+	if f.Format = cmp.Or(f.Format, byExtension[strings.ToLower(filepath.Ext(f.Output))]); f.Format == "" {
 		return usagef("end the name of --output with .csv, .jsonl or .txt, or give --format")
 	}
 	return nil
 }
 
-func (cmd *predictCmd) predict(ctx context.Context, c *console, model emotion.Model, out io.Writer, s screen) error {
-	output := dataset.Output{Format: cmd.Format, Labels: model.Labels(), Carry: cmd.Carry, Width: s.width}
+func (f *predictFlags) predict(ctx context.Context, c *console, model emotion.Model, out io.Writer, s screen) error {
+	output := dataset.Output{Format: f.Format, Labels: model.Labels(), Carry: f.Carry, Width: s.width}
 	if trained, ok := model.(*emotion.Trained); ok {
 		output.MultiLabel = trained.Target().Kind == emotion.MultiLabel
 	}
@@ -63,19 +73,19 @@ func (cmd *predictCmd) predict(ctx context.Context, c *console, model emotion.Mo
 	if err != nil {
 		return err
 	}
-	o, done := cmd.options(c), 0
-	p := predictor{model: model, explain: cmd.Explain, skip: o.Skip}
-	err = stream(cmd.limit(ctx), cmd.rows(c, o), p.predict, func(results []dataset.Result) error {
+	o, done := f.options(c), 0
+	p := predictor{model: model, explain: f.Explain, skip: o.Skip}
+	err = stream(f.limit(ctx), f.rows(c, o), p.predict, func(results []dataset.Result) error {
 		for i := range results {
 			err := writer.Write(results[i])
-			if err == nil && cmd.Explain && cmd.Format == dataset.Table {
+			if err == nil && f.Explain && f.Format == dataset.Table {
 				err = cmp.Or(writer.Flush(), s.explain(out, results[i].Row.Text, results[i].Evidence))
 			}
 			if err != nil {
 				return err
 			}
 		}
-		if done += len(results); cmd.Output != "" {
+		if done += len(results); f.Output != "" {
 			c.progress(emotion.Progress{Stage: "rows", Done: done})
 		}
 		return writer.Flush()
@@ -86,15 +96,15 @@ func (cmd *predictCmd) predict(ctx context.Context, c *console, model emotion.Mo
 	return writer.Close()
 }
 
-func (cmd *predictCmd) rows(c *console, o dataset.Options) iter.Seq2[dataset.Row, error] {
-	if len(cmd.Texts) > 0 {
-		if isFile(cmd.Texts[0]) {
-			c.noticef("judging the text %q; to read that file, use --input", cmd.Texts[0])
+func (f *predictFlags) rows(c *console, o dataset.Options) iter.Seq2[dataset.Row, error] {
+	if len(f.Texts) > 0 {
+		if isFile(f.Texts[0]) {
+			c.noticef("judging the text %q; to read that file, use --input", f.Texts[0])
 		}
-		return argumentRows(cmd.Texts)
+		return argumentRows(f.Texts)
 	}
 	o.Unlabeled = true
-	path := cmp.Or(cmd.Input, dataset.Stdin)
+	path := cmp.Or(f.Input, dataset.Stdin)
 	if path == dataset.Stdin && terminalWidth(c.in) > 0 {
 		c.notice("Type a text on each line; Ctrl-D ends.")
 		o.Format = cmp.Or(o.Format, dataset.Lines)
