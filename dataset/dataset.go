@@ -38,9 +38,9 @@ type Options struct {
 	Columns   Columns
 	DateOrder DateOrder
 
-	// Labels are those of a model or of its training data. Labels and vote names
-	// that differ from one of them only in spelling, as "Joy " does from "joy",
-	// are replaced by it.
+	// Labels are those of a model or of its training data. A label that differs
+	// from one of them only in spelling, as "Joy " does from "joy", is replaced by
+	// it. So is a vote's name in a row without a label; others are in lower case.
 	Labels []string
 	// Unlabeled leaves labels unread, as prediction has no use for them.
 	Unlabeled bool

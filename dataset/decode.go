@@ -59,6 +59,9 @@ func (d *decoder) decode(rec record, row *Row) error {
 			return &RowError{rec.Position, err}
 		}
 	}
+	if len(d.speller) > 0 && row.Votes != nil && row.Label == "" && row.Labels == nil {
+		row.Votes = d.spellAsLabels(row.Votes)
+	}
 	if err := d.check(row); err != nil {
 		return &RowError{rec.Position, err}
 	}

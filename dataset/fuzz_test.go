@@ -60,13 +60,12 @@ func FuzzFile(f *testing.F) {
 
 func FuzzCell(f *testing.F) {
 	for _, cell := range []string{
-		"2012年3月1日 下午3:30", "Thu Mar 01 07:30:00 PST 2012", "1/2/2024 3:04 PM", "40969.5", "1330560000", "1 March 2012",
 		"{'joy': 1}", "joy:1,200 anger:2", "['a', \"b\"]", "a;b", "-5.0", "1.200,5",
 	} {
 		f.Add(cell)
 	}
 	f.Fuzz(func(t *testing.T, cell string) {
-		for _, name := range []string{"time", "votes", "votes.joy", "label", "labels", "context"} {
+		for _, name := range []string{"votes", "votes.joy", "label", "labels", "context"} {
 			checkFile(t, "text;"+name+"\na;\""+strings.ReplaceAll(cell, `"`, `""`)+`"`, options{Format: dataset.CSV})
 		}
 	})

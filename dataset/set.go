@@ -57,6 +57,9 @@ func collect(ctx context.Context, rows iter.Seq2[Row, error], name string, o Opt
 		if len(s.Examples) == MaxRows {
 			return nil, fmt.Errorf("%s: over %d rows, the limit for a file held in memory", name, MaxRows)
 		}
+		if n := len(s.Examples); n == cap(s.Examples) { // append's smaller steps would copy each five times
+			s.Examples = slices.Grow(s.Examples, min(n, MaxRows-n))
+		}
 		s.Examples, s.Positions = append(s.Examples, row.Example), append(s.Positions, row.Position)
 	}
 	if len(s.Examples) == 0 {

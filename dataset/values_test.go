@@ -69,6 +69,7 @@ func TestVotes(t *testing.T) {
 		equal(t, mustRead(t, "a.csv", content, options{})[0].Votes, map[string]float64{"joy": 1200, "anger": 2.5})
 	}
 	equal(t, mustRead(t, "a.csv", "text,votes\na,JOY:1\n", options{Labels: []string{"Joy"}})[0].Votes, map[string]float64{"Joy": 1})
+	equal(t, mustRead(t, "a.csv", "text,votes,label\na,JOY:1,joy\n", options{Labels: []string{"Joy"}})[0].Votes, map[string]float64{"joy": 1})
 	equal(t, mustRead(t, "a.csv", "text,votes\na,17\n", options{})[0].Extra, map[string]string{"votes": "17"})
 	equal(t, mustRead(t, "a.csv", "votes,label\njoy:1,a\n", options{Columns: columns{Text: dataset.None}})[0].Votes, map[string]float64{"joy": 1})
 	for _, bad := range []string{"1.200", "1,200", "-1", "many", "inf", "#DIV/0!"} {

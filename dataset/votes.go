@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -83,17 +84,26 @@ func (d *decoder) addVote(row *Row, name string, c Column) error {
 	return nil
 }
 
-// voteName is in lower case unless it is a known label, so that files agree on
-// it even where the votes are a model's input and their names are not known.
+// voteName is in lower case, so that files agree on it even where the votes are a
+// model's input and their names are not known.
 func (d *decoder) voteName(spelling string) string {
 	name, ok := d.voteNames[spelling]
 	if !ok {
-		name = d.speller.spell(strings.TrimPrefix(strings.ToLower(norm.NFKC.String(spelling)), votePrefix))
+		name = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(norm.NFKC.String(spelling))), votePrefix)
 		if len(d.voteNames) < emotion.MaxLabels {
 			d.voteNames[spelling] = name
 		}
 	}
 	return name
+}
+
+// spellAsLabels renames votes that are a row's answer, and so a model's labels.
+func (d *decoder) spellAsLabels(votes map[string]float64) map[string]float64 {
+	spelled := make(map[string]float64, len(votes))
+	for name, count := range votes {
+		spelled[cmp.Or(d.speller[labelKey(name)], name)] += count
+	}
+	return spelled
 }
 
 var grouped = regexp.MustCompile(`^[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?$`)
