@@ -1,0 +1,120 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/affect/affect/registry"
+)
+
+// The test binary is the command itself when started by [startTraining].
+func TestAsChildProcess(t *testing.T) {
+	if os.Getenv("AFFECT_TEST_CHILD") == "" {
+		t.Skip("runs only as a child process")
+	}
+	os.Args = append([]string{"affect"}, flag.Args()...)
+	main()
+}
+
+type child struct {
+	*exec.Cmd
+	log *bufio.Scanner
+}
+
+func startTraining(t *testing.T, out, option string) child {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestAsChildProcess$", "--",
+		"train", "--model", "test-counts", "--data", englishSample, "--out", out, "--set", option)
+	cmd.Env = append(os.Environ(), "AFFECT_TEST_CHILD=1")
+	log, err := cmd.StderrPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return child{cmd, bufio.NewScanner(log)}
+}
+
+// await returns the next line of the log that has text in it.
+func (c child) await(t *testing.T, text string) string {
+	t.Helper()
+	for c.log.Scan() {
+		if strings.Contains(c.log.Text(), text) {
+			return c.log.Text()
+		}
+	}
+	t.Fatalf("the command ended without saying %q", text)
+	return ""
+}
+
+func TestInterruptKeepsTheBestModelAndOlderFiles(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "m.affect")
+	for _, name := range []string{"m.affect", "m.interrupted-1.affect", "m.interrupted-2.affect"} {
+		c := startTraining(t, out, "stall=true")
+		c.await(t, "stalling")
+		_ = c.Process.Signal(os.Interrupt)
+		path := filepath.Join(filepath.Dir(out), name)
+		c.await(t, "the best model so far is in "+path)
+		if _ = c.Wait(); c.ProcessState.ExitCode() != exitFailure {
+			t.Errorf("ended with %v", c.ProcessState)
+		}
+		affect(t, "", "predict", "--model", path, "lovely").expect(t, 0, "positive")
+		if name != "m.affect" && contentOf(t, out) != "older" {
+			t.Error("the older file changed")
+		}
+		if err := os.WriteFile(out, []byte("older"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestSecondInterruptQuits(t *testing.T) {
+	t.Setenv("AFFECT_TEST_DEAF", "1")
+	out := tempFile(t, "m.affect", "older")
+	c := startTraining(t, out, "stall=true")
+	c.await(t, "stalling")
+	_ = c.Process.Signal(os.Interrupt)
+	c.await(t, "stopping")
+	go func() {
+		for c.Process.Signal(os.Interrupt) == nil {
+			time.Sleep(20 * time.Millisecond)
+		}
+	}()
+	if _ = c.Wait(); c.ProcessState.Exited() || contentOf(t, out) != "older" {
+		t.Errorf("ended with %v", c.ProcessState)
+	}
+}
+
+func TestKillWhileSavingLeavesAWholeFile(t *testing.T) {
+	out := tempFile(t, "m.affect", "older")
+	c := startTraining(t, out, "ballast=50000000")
+	c.await(t, "seed 0")
+	writing := func() bool {
+		files, _ := os.ReadDir(filepath.Dir(out))
+		for _, file := range files {
+			if info, err := file.Info(); err == nil && info.Size() > int64(len("older")) {
+				return true
+			}
+		}
+		return false
+	}
+	for deadline := time.Now().Add(time.Minute); !writing(); time.Sleep(100 * time.Microsecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("nothing was written")
+		}
+	}
+	_ = c.Process.Kill()
+	_ = c.Wait()
+	if _, err := registry.LoadFile(out); err != nil && contentOf(t, out) != "older" {
+		t.Errorf("the file is neither the older one nor a whole model: %v", err)
+	}
+}
