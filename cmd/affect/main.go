@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"syscall"
@@ -54,7 +55,8 @@ func main() {
 
 // run carries out a command line and returns its exit status.
 func run(ctx context.Context, args []string, c *console) int {
-	err := cmp.Or(dispatch(ctx, args, c), c.out.err)
+	err := dispatch(ctx, args, c)
+	err = cmp.Or(c.out.err, err)
 	if skipped := c.skipped.Load(); skipped > 0 {
 		c.noticef("bad rows skipped: %d", skipped)
 	}
@@ -80,6 +82,7 @@ func dispatch(ctx context.Context, args []string, c *console) error {
 		kong.Vars{"version": version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.ExplicitGroups(flagGroups),
+		kong.KindMapper(reflect.String, kong.MapperFunc(exactString)),
 		kong.Writers(c.out, c.log),
 		kong.Exit(func(int) { answered = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)),
@@ -101,6 +104,15 @@ func dispatch(ctx context.Context, args []string, c *console) error {
 		return usagef("%w (see --help)", err)
 	}
 	return command.Run(c)
+}
+
+// exactString keeps an argument's bytes, where kong would replace those that are not UTF-8.
+func exactString(ctx *kong.DecodeContext, target reflect.Value) error {
+	token, err := ctx.Scan.PopValue("string")
+	if err == nil {
+		target.SetString(fmt.Sprint(token.Value))
+	}
+	return err
 }
 
 func version() string {

@@ -42,7 +42,8 @@ func (c *console) report(result emotion.CrossValidation) {
 			for _, count := range result.Confusion[i] {
 				row = append(row, strconv.Itoa(count))
 			}
-			confusion[0], confusion = append(confusion[0], l.Label), append(confusion, row)
+			confusion[0] = append(confusion[0], l.Label)
+			confusion = append(confusion, row)
 		}
 	}
 	for _, table := range [][][]string{labels, confusion} {

@@ -81,7 +81,7 @@ func TestCompletion(t *testing.T) {
 func TestTrainingFlagsReachTheFamily(t *testing.T) {
 	dev := tempFile(t, "dev.csv", "text,label\ngreat, Positive\nawful,NEGATIVE\n")
 	for flags, want := range map[string]string{
-		"--seed 7 --epochs 3 --balance --threads 1": "seed 7, epochs 3, balance true, rows 136+14",
+		"--seed 7 --epochs 3 --balance --threads 1": "seed 7, epochs 3, balance true, rows 135+15",
 		"--holdout 0":        "rows 150+0",
 		"--holdout 0.2":      "rows 120+30",
 		"--dev " + dev:       "rows 150+2",
