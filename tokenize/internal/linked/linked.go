@@ -6,4 +6,7 @@ import "github.com/affect/affect/emotion"
 
 // Jieba and GSE are set when their packages are imported. Each returns its
 // tokenizer with default options, or the reason why that cannot work here.
-var Jieba, GSE func() (emotion.Tokenizer, error)
+var (
+	Jieba func() (emotion.Tokenizer, error)
+	GSE   func() (emotion.Tokenizer, error)
+)

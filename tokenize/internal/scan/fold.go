@@ -15,7 +15,7 @@ const padding = "\n\n\n\n\n\n\n\n"
 
 const (
 	invisible rune = -1
-	joiner         = '\u200d'
+	joiner    rune = '\u200d'
 )
 
 // folded is a text in normal form: valid UTF-8 in lower case and usual width,
