@@ -197,13 +197,13 @@ func TestFilter(t *testing.T) {
 
 func TestWriteThenRead(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		word := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"", "a b", "a\nb", "\xff", "7"}))
-		words := rapid.SliceOfNDistinct(word, 1, 6, Escape).Draw(t, "words")
+		word := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"", "a b", "a\nb", "\xff", "\ufeff", "7"}))
+		words := rapid.SliceOfNDistinct(word, 1, 6, escape).Draw(t, "words")
 		v := randomVectors(rapid.Uint64().Draw(t, "seed"), len(words), rapid.IntRange(3, 20).Draw(t, "dim"))
 		format := rapid.SampledFrom(formats).Draw(t, "format")
 		got, err := read(written(t, table(v.Dim, words, v.Data...), format), Filter{})
 		for i := range words {
-			words[i] = Escape(words[i])
+			words[i] = escape(words[i])
 		}
 		if err != nil || !equal(got, table(v.Dim, words, v.Data...)) {
 			t.Fatalf("got %v, %v", got, err)
@@ -213,8 +213,8 @@ func TestWriteThenRead(t *testing.T) {
 
 func TestEscape(t *testing.T) {
 	for word, want := range map[string]string{"满意": "满意", "new york": "new\u00a0york", "caf\xe9": `caf\xe9`, "\x1b[2J": `\x1b[2J`, "\u009b": `\xc2\x9b`} {
-		if got := Escape(word); got != want {
-			t.Errorf("Escape(%q) = %q, want %q", word, got, want)
+		if got := escape(word); got != want {
+			t.Errorf("escape(%q) = %q, want %q", word, got, want)
 		}
 	}
 }

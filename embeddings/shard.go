@@ -22,7 +22,7 @@ type shard struct {
 	text    []int32         // the block, as slots and ends of sentences
 	pool    [poolSize]int32 // the slots from which negatives are picked
 	windows kernel.Windows
-	targets []kernel.Targets
+	targets kernel.Targets
 }
 
 func newShard(r *run) shard {
@@ -31,7 +31,6 @@ func newShard(r *run) shard {
 		slots:   slices.Repeat([]int32{absent}, r.vocabulary.Len()),
 		text:    make([]int32, blockSize+1),
 		windows: kernel.NewWindows(r.Dim, 2*r.Window),
-		targets: make([]kernel.Targets, r.Negatives/kernel.TargetCount+1),
 	}
 }
 
@@ -51,15 +50,11 @@ func (s *shard) do(job int) error {
 	s.windows.In = s.copyRows(inputs, s.windows.In)
 	s.windows.Out = s.copyRows(outputs, s.windows.Out)
 
-	rate := float32(r.Rate * (1 - (float64(job)+0.5)/float64(r.jobs)))
-	s.targets[0].Labels[0] = 1
-	for i := range r.Negatives + 1 {
-		s.targets[i/kernel.TargetCount].Rates[i%kernel.TargetCount] = rate
-	}
+	rate := r.rate(job)
 	for rest := s.text; len(rest) > 0; {
 		end := slices.Index(rest, SentenceEnd)
 		if end > 1 {
-			s.learn(rest[:end])
+			s.learn(rest[:end], rate)
 		}
 		rest = rest[end+1:]
 	}
@@ -112,29 +107,38 @@ func (s *shard) copyRows(table int, rows []float32) []float32 {
 
 // learn makes one update for each window of a sentence. The words of a window
 // share its negatives, so the update is a small matrix product.
-func (s *shard) learn(sentence []int32) {
+func (s *shard) learn(sentence []int32, rate float32) {
 	r, cbow := s.run, s.run.Method == CBOW
 	for i, center := range sentence {
 		reach := 1 + int(s.random.Uint64()>>32*uint64(r.Window)>>32)
 		first, last := max(i-reach, 0), min(i+reach+1, len(sentence))
 		sentence[i] = sentence[first] // leaves the center out of one unbroken slice
 		context := sentence[first+1 : last]
-		for group := range s.targets {
-			targets := &s.targets[group]
-			targets.Rows[0] = center
-			if group > 0 {
-				targets.Rows[0] = s.pool[s.random.Uint64()%poolSize]
-			}
-			for t, bits := 1, s.random.Uint64(); t < kernel.TargetCount; t, bits = t+1, bits>>poolBits {
-				targets.Rows[t] = s.pool[bits%poolSize]
-			}
+		for left := r.Negatives; left > 0; left -= kernel.TargetCount - 1 {
+			s.pickTargets(center, left, rate)
 			if cbow {
-				s.windows.CBOW(context, targets)
+				s.windows.CBOW(context, &s.targets)
 			} else {
-				s.windows.SkipGram(context, targets)
+				s.windows.SkipGram(context, &s.targets)
 			}
 		}
 		sentence[i] = center
+	}
+}
+
+// pickTargets picks the next of the negatives that are left for a window. The
+// center goes with the first ones, and is never a negative itself.
+func (s *shard) pickTargets(center int32, left int, rate float32) {
+	t := &s.targets
+	t.Rows[0], t.Labels[0], t.Rates[0] = center, 1, rate
+	if left < s.run.Negatives {
+		t.Rates[0] = 0
+	}
+	for i, bits := 1, s.random.Uint64(); i < kernel.TargetCount; i, bits = i+1, bits>>poolBits {
+		t.Rows[i], t.Rates[i] = s.pool[bits%poolSize], rate
+		if i > left || t.Rows[i] == center {
+			t.Rates[i] = 0
+		}
 	}
 }
 

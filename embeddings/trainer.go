@@ -18,11 +18,23 @@ type Trainer interface {
 	Train(ctx context.Context, corpus *Corpus, training emotion.Training) (*Vectors, error)
 }
 
-// Train tokenizes texts and learns their word vectors.
+// Train tokenizes texts and learns their word vectors. A tokenizer that is an
+// [emotion.Chooser] reads the first texts an extra time.
 func Train(ctx context.Context, trainer Trainer, texts iter.Seq2[string, error], tokenizer emotion.Tokenizer, training emotion.Training) (*Vectors, error) {
+	reported := func(yield func(string, error) bool) {
+		progress := emotion.Progress{Stage: "reading texts"}
+		for text, err := range texts {
+			if progress.Done++; progress.Done%1024 == 0 {
+				training.Report(progress)
+			}
+			if !yield(text, err) {
+				return
+			}
+		}
+	}
 	var corpus Corpus
 	defer corpus.Close()
-	if err := corpus.AddTexts(parallel.WithWorkers(ctx, training.Threads), texts, tokenizer); err != nil {
+	if err := corpus.AddTexts(parallel.WithWorkers(ctx, training.Threads), reported, tokenizer); err != nil {
 		return nil, err
 	}
 	return trainer.Train(ctx, &corpus, training)

@@ -153,6 +153,17 @@ func (r *run) shardsAfter(done int) []shard {
 	return r.shards[:min(n, r.jobs-done)]
 }
 
+// rate falls in a line to zero. A skip-gram target takes the steps of a whole
+// window at once, so those of a wide window are made smaller, lest it overshoot.
+func (r *run) rate(job int) float32 {
+	const safeWindow = 5
+	rate := r.Rate * (1 - (float64(job)+0.5)/float64(r.jobs))
+	if r.Method == SkipGram {
+		rate *= min(1, safeWindow/float64(r.Window))
+	}
+	return float32(rate)
+}
+
 func (r *run) round(ctx context.Context, shards []shard, firstJob int) error {
 	err := parallel.For(ctx, len(shards), func(_, i int) error { return shards[i].do(firstJob + i) })
 	if err != nil {

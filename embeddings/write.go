@@ -2,14 +2,21 @@ package embeddings
 
 import (
 	"bufio"
+	"cmp"
+	"compress/gzip"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/affect/affect/internal/atomicfile"
 )
+
+const bufferSize = 1 << 16
 
 // Format is a layout of vector files.
 type Format string
@@ -21,10 +28,29 @@ const (
 	GloVe  Format = "glove"  // text without a header, as GloVe and wego write it
 )
 
-// Write writes the vectors, with no loss of precision. Words are spelled as
-// [Escape] does, since other programs refuse the rest.
+// WriteFile is [Vectors.Write] to a file that appears whole or not at all. A name
+// that ends in .gz is gzipped. An empty format is Binary for .bin, else Text.
+func (v *Vectors) WriteFile(path string, format Format) error {
+	name, zipped := strings.CutSuffix(strings.ToLower(path), ".gz")
+	if format == "" && strings.HasSuffix(name, ".bin") {
+		format = Binary
+	}
+	format = cmp.Or(format, Text)
+	return atomicfile.Write(path, func(file io.Writer) error {
+		if !zipped {
+			return v.Write(file, format)
+		}
+		buffer := bufio.NewWriterSize(file, bufferSize)
+		zipper, _ := gzip.NewWriterLevel(buffer, gzip.BestSpeed) // fails only on a wrong level
+		return cmp.Or(v.Write(zipper, format), zipper.Close(), buffer.Flush())
+	})
+}
+
+// Write writes the vectors with no loss of precision. Other programs need a word
+// to be one field of valid UTF-8, so a space in it becomes a no-break space, and
+// a control character or a broken byte becomes \xNN.
 func (v *Vectors) Write(w io.Writer, format Format) error {
-	out := bufio.NewWriterSize(w, 1<<16)
+	out := bufio.NewWriterSize(w, bufferSize)
 	switch format {
 	case Text, Binary:
 		fmt.Fprintln(out, v.Len(), v.Dim)
@@ -34,7 +60,7 @@ func (v *Vectors) Write(w io.Writer, format Format) error {
 	}
 	var row []byte
 	for id, word := range v.Vocabulary.Words() {
-		row = append(row[:0], Escape(word)...)
+		row = append(row[:0], escape(word)...)
 		if format == Binary {
 			row = append(row, ' ')
 			for _, x := range v.Row(id) {
@@ -53,11 +79,8 @@ func (v *Vectors) Write(w io.Writer, format Format) error {
 	return out.Flush()
 }
 
-// Escape spells a word as one field of valid UTF-8, fit for a file or a
-// terminal. A space, or an empty word, becomes a no-break space; a control
-// character or a broken byte becomes \xNN.
-func Escape(word string) string {
-	const noBreakSpace = "\u00a0"
+func escape(word string) string {
+	const noBreakSpace, byteOrderMark = "\u00a0", '\ufeff'
 	if word == "" {
 		return noBreakSpace
 	}
@@ -67,7 +90,7 @@ func Escape(word string) string {
 		switch {
 		case r == ' ':
 			escaped = append(escaped, noBreakSpace...)
-		case unicode.IsControl(r) || r == utf8.RuneError && size == 1:
+		case unicode.IsControl(r) || r == byteOrderMark || r == utf8.RuneError && size == 1:
 			size = 1
 			escaped = fmt.Appendf(escaped, `\x%02x`, word[0])
 		default:
