@@ -100,8 +100,8 @@ func fitSharpness(width int, logits []float32, rows Rows) float64 {
 	return math.Exp((low + high) / 2)
 }
 
-// fitPlatt fits sigmoid(scale·logit + shift) by Newton's method, halving a
-// step until it lowers the loss.
+// fitPlatt fits sigmoid(scale·logit + shift), with a positive scale, by Newton's
+// method. It starts flat, where no row saturates, and halves a step until it lowers the loss.
 func fitPlatt(rows []rankedRow) (scale, shift float64) {
 	loss := func(scale, shift float64) float64 {
 		sum := (scalePrior*(scale-1)*(scale-1) + shiftPrior*shift*shift) / 2
@@ -111,7 +111,7 @@ func fitPlatt(rows []rankedRow) (scale, shift float64) {
 		}
 		return sum
 	}
-	scale = 1
+	scale = 1 / maxScale
 	for range 50 {
 		ga, gb := scalePrior*(scale-1), shiftPrior*shift
 		haa, hab, hbb := float64(scalePrior), 0.0, float64(shiftPrior)
@@ -121,9 +121,9 @@ func fitPlatt(rows []rankedRow) (scale, shift float64) {
 			ga, gb = ga+miss*row.logit, gb+miss
 			haa, hab, hbb = haa+spread*row.logit*row.logit, hab+spread*row.logit, hbb+spread
 		}
-		determinant := haa*hbb - hab*hab
-		da, db := (hab*gb-hbb*ga)/determinant, (hab*ga-haa*gb)/determinant
-		for before := loss(scale, shift); scale+da < 1/maxScale || !(loss(scale+da, shift+db) < before); da, db = da/2, db/2 {
+		da := max((hab*gb-hbb*ga)/(haa*hbb-hab*hab), 1/maxScale-scale)
+		db := -(gb + hab*da) / hbb
+		for before := loss(scale, shift); !(loss(scale+da, shift+db) < before); da, db = da/2, db/2 {
 			if !finite([]float64{da, db}) || math.Abs(da)+math.Abs(db) < 1e-5 {
 				return scale, shift
 			}

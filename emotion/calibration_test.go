@@ -66,6 +66,12 @@ func TestMultiLabelCalibrationAndThresholds(t *testing.T) {
 	}
 }
 
+func TestUselessLogitsBecomeTheBaseRate(t *testing.T) {
+	examples := simulate(MultiLabel, 2000, -10)
+	metrics := must(Evaluate(t.Context(), fitted(examples, Training{Holdout: 0.5}), examples))
+	near(t, "calibration error", metrics.CalibrationError, 0, 0.03)
+}
+
 func TestCalibrationSurvivesWildLogits(t *testing.T) {
 	for _, kind := range []Kind{SingleLabel, MultiLabel, VoteShares} {
 		for _, boast := range []float64{0, -5, 1e30} {

@@ -92,7 +92,7 @@ func NewTask(examples []Example, t Training) (*Task, error) {
 		}
 		task.Target, task.Start = from.Target(), from.scorer
 	}
-	if err := task.Target.validate(); err != nil {
+	if err := task.validate(); err != nil {
 		return nil, err
 	}
 	if task.Train, err = task.rows(examples); err != nil {

@@ -60,6 +60,8 @@ func (f counts) Restore(from store.Store, _ emotion.Target) (emotion.Scorer, err
 	return s, from.GetJSON("seen", &s.seen)
 }
 
+var _ emotion.Witness = (*counter)(nil)
+
 type counter struct {
 	family counts
 	seen   map[string][]float32

@@ -44,16 +44,15 @@ func startTraining(t *testing.T, out, option string) child {
 	return child{cmd, bufio.NewScanner(log)}
 }
 
-// await returns the next line of the log that has text in it.
-func (c child) await(t *testing.T, text string) string {
+// await reads the log up to a line that has text in it.
+func (c child) await(t *testing.T, text string) {
 	t.Helper()
 	for c.log.Scan() {
 		if strings.Contains(c.log.Text(), text) {
-			return c.log.Text()
+			return
 		}
 	}
 	t.Fatalf("the command ended without saying %q", text)
-	return ""
 }
 
 func TestInterruptKeepsTheBestModelAndOlderFiles(t *testing.T) {
