@@ -83,7 +83,7 @@ func wantError(t *testing.T, err error, parts ...string) {
 func gzipped(content string) string {
 	var b bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&b, gzip.BestSpeed)
-	io.WriteString(w, content)
+	_, _ = io.WriteString(w, content)
 	w.Close()
 	return b.String()
 }
@@ -170,6 +170,7 @@ func TestFaults(t *testing.T) {
 		{"a.csv", clean + "fine\n", options{}, "a.csv:4:…has 1"},
 		{"a.csv", clean + "\"oops,pos\nfine,pos\n", options{}, "a.csv:4:…not closed"},
 		{"a.csv", clean + "\"oops,pos\nfine,pos\n\"a, b\",neg\n", options{}, "a.csv:4:…not closed"},
+		{"a.csv", clean + "\"oops,pos\nfine,neg\n5 inch\",pos\n", options{}, "a.csv:4:…not closed"},
 		{"a.csv", clean + "fine,\n", options{}, "a.csv:4: no label"},
 		{"a.csv", clean + "fine,#N/A\n", options{}, "a.csv:4: no label"},
 		{"a.csv", clean + "mixed,pos;neg\n", options{}, "a.csv:4:…--labels-column"},
@@ -234,6 +235,7 @@ func TestTables(t *testing.T) {
 			[]string{`"oops=1`, "fine=2", `5 inch"=3`, `"So" good=4`, `"last=5`}},
 		{"a.tsv", "label\ttext\n1\t\"two\r\n\r\nlines\"\n2\t\"a \"\"b\"\"\tc\"\n", options{}, []string{"two\n\nlines=1", "a \"b\"\tc=2"}},
 		{"a.csv", "label,text\n1,\"Hello\nWell, fine\"\n2,5\" tall\n3,\n", options{}, []string{"Hello\nWell, fine=1", `5" tall=2`, "=3"}},
+		{"a.csv", "text,label\n\"I love you, baby\nI need you, baby\nso\",pos\n", options{}, []string{"I love you, baby\nI need you, baby\nso=pos"}},
 		{"a.csv", "text\nwell, fine\n\n\"\"\n\"a\nb\"\ncomment\n", options{}, []string{"well, fine=", "=", "a\nb=", "comment="}},
 		{"a.txt", "pos\tgood, really\n", options{Header: []string{"label", "text"}}, []string{"good, really=pos"}},
 		{"a.csv", "text,My Words,mood\nx,good,pos\n", options{Columns: columns{Text: "my_words", Label: "MOOD"}}, []string{"good=pos"}},
@@ -309,7 +311,7 @@ func TestRowsArriveAsTheyAreTyped(t *testing.T) {
 				}
 			}()
 			for i, input := range typed {
-				io.WriteString(w, input)
+				_, _ = io.WriteString(w, input)
 				synctest.Wait()
 				equal(t, rows, i+1)
 			}
@@ -324,7 +326,7 @@ func TestTextsRepeat(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer func(real *os.File) { os.Stdin = real; stdin.Close() }(os.Stdin)
+	defer func(was *os.File) { os.Stdin = was; stdin.Close() }(os.Stdin)
 	os.Stdin = stdin
 	for _, path := range []string{path, dataset.Stdin} {
 		var got []string

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -20,6 +21,7 @@ type delimited struct {
 	lines     *lines
 	separator string
 	spaced    bool // a space follows each separator
+	previous  []string
 }
 
 func openDelimited(l *lines, format Format, o Options) (source, error) {
@@ -137,6 +139,7 @@ func (d *delimited) next() (record, error) {
 				"the header has %d cells, but this row has %d; a text that holds %q or a line break needs double quotes around it",
 				len(d.names), len(cells), d.separator)}
 		}
+		d.previous = cells
 		return d.record(position, cells), nil
 	}
 }
@@ -162,7 +165,7 @@ func (d *delimited) row(line string) ([]string, error) {
 	if readErr != nil && !errors.Is(readErr, io.EOF) {
 		return nil, readErr
 	}
-	if closed && (d.fits(cells) || !mayBeUnquoted) {
+	if closed && (d.fits(cells) || !mayBeUnquoted) && !d.swallows(cells, line, further) {
 		return cells, nil
 	}
 	d.lines.back(further...)
@@ -170,6 +173,28 @@ func (d *delimited) row(line string) ([]string, error) {
 		return strings.Split(line, d.separator), nil
 	}
 	return nil, &RowError{position, errors.New(`a cell opens with a quote that is not closed; write a quote inside quotes as ""`)}
+}
+
+// swallows reports whether a cell of many lines is really rows between two stray
+// quotes: each line has the cells of a row, and one of them, a label say, repeats
+// what this row or the one before has in that column.
+func (d *delimited) swallows(cells []string, first string, further []string) bool {
+	if len(further) == 0 || len(cells) != len(d.names) {
+		return false
+	}
+	repeats := make([]int, len(cells))
+	spans := slices.IndexFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") })
+	for _, line := range append([]string{first}, further...) {
+		if !d.whole(line) {
+			return false
+		}
+		for i, cell := range strings.Split(line, d.separator) {
+			if i != spans && !blank(cell) && (cell == cells[i] || i < len(d.previous) && cell == d.previous[i]) {
+				repeats[i]++
+			}
+		}
+	}
+	return slices.Max(repeats) > 1 // one is the row's own cell
 }
 
 // maxRowLines bounds the search for a closing quote among very short lines.

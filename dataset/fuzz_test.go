@@ -84,11 +84,11 @@ func FuzzSheet(f *testing.F) {
 		changed := zip.NewWriter(&b)
 		for _, file := range book.File {
 			if file.Name != path {
-				changed.Copy(file)
+				_ = changed.Copy(file)
 			}
 		}
 		w, _ := changed.CreateHeader(&zip.FileHeader{Name: path})
-		w.Write(sheet)
+		_, _ = w.Write(sheet)
 		changed.Close()
 		checkFile(t, b.String(), options{})
 	})

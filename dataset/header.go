@@ -34,7 +34,7 @@ func findHeader(next func() ([]string, bool), c Columns) (int, error) {
 		// A data row can hold a word like "review" too, but is no wider than those above.
 		header := hasText && (known > 1 || afterBlank || width > filled(widest))
 		switch {
-		case lone >= 0 && !(hasText && known > 1):
+		case lone >= 0 && (!hasText || known == 1):
 			return lone, nil
 		case header && width > 1:
 			return i, nil

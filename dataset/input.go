@@ -79,7 +79,7 @@ func (g *gunzipper) Read(p []byte) (int, error) {
 	if g.unpacked.n > unpackLimit(g.packed.n) {
 		return 0, fmt.Errorf("%w; unpack it first if it is real data", errBomb)
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = gzipError(err)
 	}
 	return n, err

@@ -26,7 +26,7 @@ type record struct {
 // source is an open file of some format.
 type source struct {
 	next  func() (record, error) // ends with io.EOF; can go on after a *RowError
-	close func() error           // may be nil
+	close func()                 // may be nil
 
 	fixed        bool // the format names the columns, not the user
 	keyed        bool // each record names its own columns

@@ -214,7 +214,7 @@ func (s *schema) assignUsual() error {
 		found := s.free(usual[r][0])
 		if len(found) == 0 && s.chosen[r] != "" {
 			found = s.free(nameKey(s.chosen[r]))
-		} else if len(found) == 0 && !(r == roleLabel && s.hasLabels()) {
+		} else if len(found) == 0 && (r != roleLabel || !s.hasLabels()) {
 			found = s.free(usual[r][1:]...)
 			if r > roleLabels && len(found) > 1 {
 				rank := func(i int) int { return slices.Index(usual[r], s.keys[i]) }

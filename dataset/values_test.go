@@ -63,6 +63,7 @@ func TestVotes(t *testing.T) {
 		"text,votes\na,\"joy=1,200, anger=2.5\"\n",
 		"text,votes\na,\"{'joy': 1200, 'anger': 2.5, 'fear': null}\"\n",
 		"text,votes.Joy,votes.anger,votes.fear\na,\"1,200\",２.５,\n",
+		"text\tvotes.joy\tvotes.anger\na\t1200,0\t2,5\n",
 		"text;votes.joy;votes.anger\na;1.200,0;2,5\n",
 		"text;votes.joy;votes.anger\na;1\u00a0200;2.5\n",
 	} {

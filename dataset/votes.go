@@ -106,23 +106,25 @@ func (d *decoder) spellAsLabels(votes map[string]float64) map[string]float64 {
 	return spelled
 }
 
-var grouped = regexp.MustCompile(`^[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?$`)
+var (
+	commaThousands = regexp.MustCompile(`^[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?$`)
+	commaDecimals  = regexp.MustCompile(`^(\d+|[1-9]\d{0,2}([. ]\d{3})+),\d+$`)
+	eitherMark     = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+)
 
 // parseCount reads a number of votes. In a file whose semicolons suggest decimal
 // commas, "1.200" and "1,200" could each mean two things.
 func parseCount(value string, decimalComma bool) (float64, error) {
 	number := norm.NFKC.String(value)
-	if mark := strings.IndexAny(number, ".,"); decimalComma && mark >= 0 {
-		if mark == len(number)-4 && mark <= 3 && number[0] != '0' {
-			return 0, fmt.Errorf("%s may have a decimal mark or a thousands mark; write it without thousands marks, "+
-				"and with more or fewer than three decimals", quote(value))
-		}
-		if comma := strings.LastIndexByte(number, ','); comma > strings.LastIndexByte(number, '.') {
-			number = strings.ReplaceAll(number[:comma], ".", ",") + "." + number[comma+1:]
-		}
-	}
-	if strings.ContainsAny(number, ", ") && grouped.MatchString(number) {
+	switch {
+	case decimalComma && eitherMark.MatchString(number):
+		return 0, fmt.Errorf("%s may have a decimal mark or a thousands mark; write it without thousands marks, "+
+			"and with more or fewer than three decimals", quote(value))
+	case !strings.ContainsAny(number, ", "):
+	case commaThousands.MatchString(number):
 		number = strings.NewReplacer(",", "", " ", "").Replace(number)
+	case commaDecimals.MatchString(number):
+		number = strings.NewReplacer(",", ".", ".", "", " ", "").Replace(number)
 	}
 	count, err := strconv.ParseFloat(number, 64)
 	if err != nil {

@@ -51,13 +51,13 @@ func openWorkbook(r io.Reader, name string, o Options) (_ source, err error) {
 		}
 	}
 	if len(sheets) == 0 {
-		return source{next: noRows.next, close: book.Close}, nil
+		return source{next: noRows.next, close: func() { book.Close() }}, nil
 	}
 	s, err := openSheet(book, name, sheets[0], o)
 	if err != nil {
 		return source{}, err
 	}
-	return source{next: s.next, close: func() error { return errors.Join(s.close(), book.Close()) }}, nil
+	return source{next: s.next, close: func() { s.close(); book.Close() }}, nil
 }
 
 // tableSheets keeps the sheets that have a text column. If none has, it says
@@ -167,13 +167,12 @@ func openSheet(book *excelize.File, file, name string, o Options) (_ *sheet, err
 	return s, nil
 }
 
-func (s *sheet) close() (err error) {
+func (s *sheet) close() {
 	for _, rows := range []*excelize.Rows{s.stored, s.shown} {
 		if rows != nil {
-			err = errors.Join(err, rows.Close())
+			rows.Close()
 		}
 	}
-	return err
 }
 
 func (s *sheet) next() (record, error) {

@@ -109,12 +109,12 @@ func TestStandardFilesRoundTrip(t *testing.T) {
 		w := csv.NewWriter(&table)
 		w.Comma = rapid.SampledFrom([]rune(",;\t")).Draw(t, "separator")
 		w.UseCRLF = rapid.Bool().Draw(t, "crlf")
-		w.Write([]string{"id", "text"})
+		_ = w.Write([]string{"id", "text"})
 		var objects []map[string]string
 		for i, text := range texts {
 			objects = append(objects, map[string]string{"text": text})
-			w.Write([]string{"1", text})
-			json.NewEncoder(&lines).Encode(objects[i])
+			_ = w.Write([]string{"1", text})
+			_ = json.NewEncoder(&lines).Encode(objects[i])
 		}
 		w.Flush()
 		array, _ := json.MarshalIndent(objects, "", " ")
