@@ -32,6 +32,7 @@ type verbs struct {
 	Eval       evalCmd       `cmd:"" help:"Measure a model, or cross-validate a preset."`
 	Models     modelsCmd     `cmd:"" help:"List presets, parts and ready models, or describe one."`
 	Embed      embedCmd      `cmd:"" help:"Train, query and convert word vectors."`
+	Lexicon    lexiconCmd    `cmd:"" help:"Learn opinion words from texts, and score texts with them."`
 	Completion completionCmd `cmd:"" help:"Print the line that sets up completion in your shell."`
 
 	Version kong.VersionFlag `help:"Print the version."`
