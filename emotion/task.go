@@ -147,3 +147,17 @@ func (t *Task) balance() {
 		}
 	}
 }
+
+// AllTexts yields the training texts, and then the unlabelled ones.
+func (t *Task) AllTexts() iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		for text := range t.Train.Texts() {
+			if !yield(text, nil) {
+				return
+			}
+		}
+		if t.Unlabeled != nil {
+			t.Unlabeled(yield)
+		}
+	}
+}

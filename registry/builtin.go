@@ -1,12 +1,34 @@
 package registry
 
 import (
+	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/encoders"
+	"github.com/affect/affect/fusion"
 	"github.com/affect/affect/tokenize"
 )
 
 // The built-in parts, by kind and name.
 func init() {
+	Register[emotion.Family]("network", emotion.Network{})
+	Register[emotion.WordVectors]("table", embeddings.Table{})
+	for name, encoder := range map[string]emotion.SentenceEncoder{
+		"pool": encoders.Pool{}, "cnn": encoders.CNN{}, "conv": encoders.Conv{}, "lstm": encoders.LSTM{},
+		"gru": encoders.GRU{}, "stack": encoders.Stack{}, "rae": encoders.RAE{},
+	} {
+		Register[emotion.SentenceEncoder](name, encoder)
+		Register[emotion.DocumentEncoder](name, encoder)
+	}
+	Register[emotion.SentenceEncoder]("pmi-rae", encoders.PMIRAE{})
+	Register[emotion.SideSource]("article", fusion.Article{})
+	Register[emotion.SideSource]("context", fusion.Context{})
+	Register[emotion.SideSource]("votes", fusion.Votes{})
+	Register[emotion.SideSource]("user", fusion.User{})
+	Register[emotion.SideSource]("product", fusion.Product{})
+	Register[emotion.SideSource]("category", fusion.Category{})
+	Register[emotion.SideSource]("number", fusion.Number{})
+	Register[emotion.Classifier]("softmax", fusion.Softmax{})
+
 	Register[emotion.Tokenizer]("unicode", tokenize.Unicode{})
 	Register[emotion.Tokenizer]("whitespace", tokenize.Whitespace{})
 	Register[emotion.Tokenizer]("words", tokenize.Words{})

@@ -1,0 +1,79 @@
+package emotion
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/affect/affect/nn"
+	"github.com/affect/affect/store"
+)
+
+// build makes the parts: from the corpus into state, or without one, from state.
+func (n Network) build(state store.Store, target Target, tokenizer Tokenizer, corpus *Corpus) (*network, error) {
+	seed := uint64(0)
+	if corpus != nil {
+		seed = corpus.Task.Seed
+	}
+	net := &network{options: n, target: target, state: state, tokenizer: tokenizer, params: nn.NewParams(seed, n.TableMB<<20)}
+	net.precision = precisions[n.Precision]
+	b := &Builder{Scope: net.params.Scope(state, corpus == nil), Target: target, Tokenizer: tokenizer, Corpus: corpus}
+	if err := cmp.Or(net.buildParts(b), net.params.Err()); err != nil {
+		return nil, err
+	}
+	return net, nil
+}
+
+func (net *network) buildParts(b *Builder) (err error) {
+	n := net.options
+	if len(n.texts()) > 0 {
+		if b.Words, err = n.Words.Build(b.Sub("words")); cmp.Or(err, net.params.Err()) != nil {
+			return fmt.Errorf("words: %w", cmp.Or(err, net.params.Err()))
+		}
+		net.words = b.Words
+	}
+	widths := map[Join]int{}
+	for i, part := range n.Sources {
+		source, err := part.Build(b.Sub(fmt.Sprint("sources.", i)))
+		if err != nil {
+			return fmt.Errorf("source %s: %w", describe(part), err)
+		}
+		source.Name, source.Join = cmp.Or(source.Name, describe(part)), cmp.Or(source.Join, Concat)
+		widths[source.Join] += source.Width
+		net.sources = append(net.sources, source)
+	}
+	if n.Sentence != nil {
+		if net.text, err = newReader(b, mainText{}, n.Sentence, n.Document, widths[Condition]); err != nil {
+			return err
+		}
+		widths[Concat] += net.text.Width
+	}
+	for _, source := range net.sources {
+		if err := net.checkJoin(source); err != nil {
+			return fmt.Errorf("source %s joins by %s, but %w", source.Name, source.Join, err)
+		}
+	}
+	if net.head, err = n.Classifier.Build(b.Sub("classifier"), widths[Concat]); err != nil {
+		return fmt.Errorf("classifier: %w", err)
+	}
+	return nil
+}
+
+func (net *network) checkJoin(source Source) error {
+	encoders := describe(net.options.Sentence)
+	if net.options.Document != nil {
+		encoders += " and " + describe(net.options.Document)
+	}
+	switch {
+	case source.Join == Concat:
+	case source.Join != Product && source.Join != Condition:
+		return errors.New("the joins are concat, product and condition")
+	case net.text == nil:
+		return errors.New("the network does not read the text; join it by concat")
+	case source.Join == Product && source.Width != net.text.Width:
+		return fmt.Errorf("it is %d wide and the text's vector from %s is %d", source.Width, encoders, net.text.Width)
+	case source.Join == Condition && !net.text.sentence.Conditioned && !net.text.document.Conditioned:
+		return fmt.Errorf("nothing in %s uses its %d numbers; pool by attention, or join it by concat", encoders, source.Width)
+	}
+	return nil
+}

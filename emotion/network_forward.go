@@ -1,0 +1,167 @@
+package emotion
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/affect/affect/nn"
+	"github.com/affect/affect/store"
+)
+
+// network is a built [Network], and its [Scorer].
+type network struct {
+	options   Network
+	target    Target
+	state     store.Store // holds the parameters' numbers too
+	params    *nn.Params
+	precision nn.Precision
+	settled   bool // training is over, so results may be remembered
+
+	tokenizer Tokenizer
+	words     Words
+	text      *Reader // nil if the sources alone are the model
+	sources   []Source
+	head      Head
+}
+
+// Batch is one pass of some documents through a network, as a side source sees it.
+type Batch struct {
+	*nn.Graph
+	Docs []Document
+
+	net   *network
+	known map[string]*numbered // texts that need no tokenizing
+	has   []bool               // for each source, whether each document has it
+	probe *probe
+
+	tokens Tokens
+	texts  []string
+	keys   []textKey
+	page   page
+	joined []*nn.Value
+}
+
+var batches = sync.Pool{New: func() any { return &Batch{Graph: new(nn.Graph)} }}
+
+// start begins a pass.
+func (b *Batch) start(net *network, docs []Document, pass nn.Pass) {
+	b.Reset(pass)
+	b.net, b.Docs, b.has, b.probe = net, docs, b.has[:0], nil
+	for _, source := range net.options.Sources {
+		for i := range docs {
+			b.has = append(b.has, source.Has(&docs[i]))
+		}
+	}
+}
+
+// release returns a batch to the pool, without the caller's documents.
+func (b *Batch) release() {
+	clear(b.texts[:cap(b.texts)])
+	b.Docs = nil
+	batches.Put(b)
+}
+
+func (b *Batch) present(source int) []bool { return b.has[source*len(b.Docs):][:len(b.Docs)] }
+
+// join appends the sources that join in this way to b.joined.
+func (b *Batch) join(how Join, neutral float32) error {
+	for i, source := range b.net.sources {
+		if source.Join != how {
+			continue
+		}
+		x, err := source.Encode(b)
+		if err != nil {
+			return fmt.Errorf("source %s: %w", source.Name, err)
+		}
+		if x.Rows != len(b.Docs) || x.Cols != source.Width {
+			return fmt.Errorf("source %s gave %d×%d numbers, not %d×%d", source.Name, x.Rows, x.Cols, len(b.Docs), source.Width)
+		}
+		if slices.Contains(b.present(i), false) {
+			x = b.Fill(x, b.present(i), neutral)
+		}
+		b.joined = append(b.joined, x)
+	}
+	return nil
+}
+
+// vectors returns what the classifier reads.
+func (b *Batch) vectors() (*nn.Value, error) {
+	b.joined = b.joined[:0]
+	if b.net.text != nil {
+		text, err := b.textVectors()
+		if err != nil {
+			return nil, err
+		}
+		b.joined = append(b.joined[:0], text)
+	}
+	if err := b.join(Concat, 0); err != nil {
+		return nil, err
+	}
+	return b.Concat(b.joined...), nil
+}
+
+func (b *Batch) textVectors() (*nn.Value, error) {
+	if err := b.join(Condition, 0); err != nil {
+		return nil, err
+	}
+	var condition *nn.Value
+	if len(b.joined) > 0 {
+		condition, b.joined = b.Concat(b.joined...), b.joined[:0]
+	}
+	text, err := b.net.text.readEach(b, condition)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.join(Product, 1); err != nil {
+		return nil, err
+	}
+	for _, factor := range b.joined {
+		text = b.Mul(text, factor)
+	}
+	return text, nil
+}
+
+func (b *Batch) logits() (*nn.Value, error) {
+	x, err := b.vectors()
+	if err != nil {
+		return nil, err
+	}
+	return b.net.head.Logits(b.Graph, x), nil
+}
+
+// Score implements [Scorer].
+func (net *network) Score(docs []Document, logits []float32) error {
+	b := batches.Get().(*Batch)
+	defer b.release()
+	b.start(net, docs, nn.Pass{Precision: net.precision})
+	y, err := b.logits()
+	if err != nil {
+		return err
+	}
+	for i := range docs {
+		copy(logits[i*y.Cols:], y.Row(i))
+	}
+	return nil
+}
+
+// Embed implements [Embedder].
+func (net *network) Embed(docs []Document) ([][]float32, error) {
+	b := batches.Get().(*Batch)
+	defer b.release()
+	b.start(net, docs, nn.Pass{Precision: net.precision})
+	x, err := b.vectors()
+	if err != nil {
+		return nil, err
+	}
+	return slices.Collect(slices.Chunk(slices.Clone(x.Data().Data), x.Cols)), nil
+}
+
+// Family implements [Scorer].
+func (net *network) Family() Family { return net.options }
+
+// Save implements [Scorer].
+func (net *network) Save(into store.Store) error {
+	into.Include(net.state)
+	return nil
+}

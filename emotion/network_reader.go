@@ -1,0 +1,226 @@
+package emotion
+
+import (
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"sync"
+
+	"github.com/affect/affect/nn"
+)
+
+// Reader turns text into a vector, with the network's tokenizer and word vectors.
+type Reader struct {
+	Width int
+
+	source             TextSource
+	sentence, document Encoder
+	memory             *textMemory
+}
+
+// NewReader builds the encoders of a side source; document may be nil. Rows
+// that have the same text share its vector, and in prediction so do later calls.
+func NewReader(b *Builder, source TextSource, sentence SentenceEncoder, document DocumentEncoder) (*Reader, error) {
+	r, err := newReader(b, source, sentence, document, 0)
+	if err == nil {
+		r.memory = &textMemory{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}}
+	}
+	return r, err
+}
+
+func newReader(b *Builder, source TextSource, sentence SentenceEncoder, document DocumentEncoder, condition int) (*Reader, error) {
+	if sentence == nil || b.Words.Embed == nil {
+		return nil, errors.New("reading text takes a sentence encoder, and a source that is an emotion.TextSource")
+	}
+	r := &Reader{source: source}
+	var err error
+	if r.sentence, err = sentence.Build(b.Sub("sentence"), Input{b.Words.Width, condition, true}); err != nil {
+		return nil, fmt.Errorf("sentence encoder %s: %w", describe(sentence), err)
+	}
+	if r.Width = r.sentence.Width; document == nil {
+		return r, nil
+	}
+	if r.document, err = document.Build(b.Sub("document"), Input{r.Width, condition, false}); err != nil {
+		return nil, fmt.Errorf("document encoder %s: %w", describe(document), err)
+	}
+	r.Width = r.document.Width
+	return r, nil
+}
+
+// Read returns a row for each document of the batch.
+func (r *Reader) Read(b *Batch) (*nn.Value, error) {
+	keys, index, fresh := b.keys[:0], b.Ints(len(b.Docs)), b.Ints(len(b.Docs))[:0]
+	remembers := !b.Recording() && b.net.settled
+	var known nn.Matrix
+	if remembers {
+		known = b.Matrix(len(b.Docs), r.Width)
+	}
+	b.page.reset()
+	for i := range b.Docs {
+		b.texts = r.source.AppendTexts(b.texts[:0], &b.Docs[i])
+		key := r.memory.key(b.texts)
+		if index[i] = int32(slices.Index(keys, key)); index[i] >= 0 {
+			continue
+		}
+		index[i], keys = int32(len(keys)), append(keys, key)
+		if remembers && r.memory.recall(key, known.Row(int(index[i]))) {
+			continue
+		}
+		if err := b.write(r.document.Encode != nil); err != nil {
+			return nil, err
+		}
+		fresh = append(fresh, index[i])
+	}
+	b.keys = keys
+	if !remembers {
+		return b.Take(r.encode(b, nil, nil), index), nil
+	}
+	if len(fresh) > 0 {
+		vectors := r.encode(b, nil, nil)
+		for i, row := range fresh {
+			copy(known.Row(int(row)), vectors.Row(i))
+			r.memory.keep(keys[row], vectors.Row(i))
+		}
+	}
+	return b.Take(b.Wrap(known.Slice(0, len(keys))), index), nil
+}
+
+// readEach is Read for the main text, which is seldom the same twice and may be conditioned.
+func (r *Reader) readEach(b *Batch, condition *nn.Value) (*nn.Value, error) {
+	b.page.reset()
+	for i := range b.Docs {
+		b.texts = r.source.AppendTexts(b.texts[:0], &b.Docs[i])
+		if err := b.write(r.document.Encode != nil); err != nil {
+			return nil, err
+		}
+	}
+	return r.encode(b, condition, b.probe), nil
+}
+
+// page is the texts that are about to be encoded.
+type page struct {
+	numbered          // ends starts with zero, as spans do
+	documents []int32 // spans of sentences
+}
+
+func (p *page) reset() {
+	p.ids, p.ends, p.documents = p.ids[:0], append(p.ends[:0], 0), append(p.documents[:0], 0)
+}
+
+// write adds b.texts to the page as one document.
+func (b *Batch) write(inSentences bool) error {
+	p := &b.page
+	words, sentences := len(p.ids), len(p.ends)
+	for _, text := range b.texts {
+		if known := b.known[text]; known != nil {
+			for _, end := range known.ends {
+				p.ends = append(p.ends, int32(len(p.ids))+end)
+			}
+			p.ids = append(p.ids, known.ids...)
+			continue
+		}
+		b.tokens.Reset()
+		if err := b.net.tokenizer.Tokenize(text, &b.tokens); err != nil {
+			return err
+		}
+		p.add(&b.tokens, func(word []byte) int32 {
+			id, _ := b.net.words.Vocabulary.Find(word)
+			return id
+		})
+	}
+	empty := len(p.ids) == words
+	if empty {
+		p.ids = append(p.ids, nn.None)
+	}
+	if empty || !inSentences {
+		p.ends = append(p.ends[:sentences], int32(len(p.ids)))
+	}
+	p.documents = append(p.documents, int32(len(p.ends)-1))
+	return nil
+}
+
+// encode returns a row for each document of the page.
+func (r *Reader) encode(b *Batch, condition *nn.Value, probe *probe) *nn.Value {
+	g := b.Graph
+	lasting := func(ints []int32) []int32 { return append(g.Ints(len(ints))[:0], ints...) }
+	documents := nn.Spans(lasting(b.page.documents))
+	s := Sequences{Spans: lasting(b.page.ends), Words: lasting(b.page.ids), Documents: documents.Len()}
+	s.Vectors = b.net.words.Embed(g, s.Words)
+	if condition != nil {
+		s.Condition = g.Repeat(condition, documents)
+	}
+	if probe != nil {
+		probe.attach(g, &s)
+	}
+	vectors := encodeInBlocks(g, r.sentence, s)
+	if r.document.Encode == nil {
+		return vectors
+	}
+	return r.document.Encode(g, Sequences{Vectors: vectors, Spans: documents, Condition: condition, Documents: s.Documents})
+}
+
+// encodeInBlocks keeps the scratch memory of prediction small and in the cache.
+func encodeInBlocks(g *nn.Graph, encoder Encoder, s Sequences) *nn.Value {
+	const blockRows, blockSequences, mostRows = 1024, 24, 16384
+	if g.Recording() || s.Vectors.Rows <= blockRows {
+		return encoder.Encode(g, s)
+	}
+	all := g.New(s.Spans.Len(), encoder.Width)
+	for first, last := 0, 0; first < all.Rows; first = last {
+		for rows := int32(0); last < all.Rows && (rows < blockRows || last-first < blockSequences && rows < mostRows); {
+			last++
+			rows = s.Spans[last] - s.Spans[first]
+		}
+		mark, from, to := g.Mark(), int(s.Spans[first]), int(s.Spans[last])
+		block := Sequences{Vectors: g.Slice(s.Vectors, from, to), Spans: g.Ints(last - first + 1), Words: s.Words[from:to]}
+		for i := range block.Spans {
+			block.Spans[i] = s.Spans[first+i] - int32(from)
+		}
+		if s.Condition != nil {
+			block.Condition = g.Slice(s.Condition, first, last)
+		}
+		vectors := encoder.Encode(g, block)
+		for i := range vectors.Rows {
+			copy(all.Row(first+i), vectors.Row(i))
+		}
+		g.Release(mark)
+	}
+	return all
+}
+
+// textMemory keeps the vectors of recent texts. It holds a 128-bit hash in
+// place of each text, so its size is fixed, and a newcomer takes over its slot.
+type textMemory struct {
+	seeds [2]maphash.Seed
+	mu    sync.Mutex
+	slots [1024]struct {
+		key    textKey
+		vector []float32
+	}
+}
+
+type textKey [2]uint64
+
+func (m *textMemory) key(texts []string) (key textKey) {
+	for i, seed := range m.seeds {
+		for _, text := range texts {
+			key[i] = maphash.Comparable(seed, [2]uint64{key[i], maphash.String(seed, text)})
+		}
+	}
+	return key
+}
+
+func (m *textMemory) recall(key textKey, into []float32) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	slot := &m.slots[key[0]%uint64(len(m.slots))]
+	return slot.key == key && copy(into, slot.vector) > 0
+}
+
+func (m *textMemory) keep(key textKey, vector []float32) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	slot := &m.slots[key[0]%uint64(len(m.slots))]
+	slot.key, slot.vector = key, append(slot.vector[:0], vector...)
+}

@@ -1,0 +1,73 @@
+package fusion
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/encoders"
+	"github.com/affect/affect/internal/options"
+)
+
+// Article reads the news item that a text comments on, with encoders of its
+// own. An article is encoded once for all its comments.
+type Article struct {
+	Sentence emotion.SentenceEncoder `yaml:"sentence" help:"reads the words of a sentence (default: cnn)"`
+	Document emotion.DocumentEncoder `yaml:"document" help:"reads the sentences; none makes the article one sentence"`
+	Join     emotion.Join            `yaml:"join" default:"concat" oneof:"concat product condition" help:"how it meets the text"`
+}
+
+func (Article) String() string { return "article" }
+
+// Has implements [emotion.SideSource].
+func (Article) Has(doc *emotion.Document) bool { return !blank(doc.Article) }
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// AppendTexts implements [emotion.TextSource].
+func (Article) AppendTexts(texts []string, doc *emotion.Document) []string {
+	return append(texts, doc.Article)
+}
+
+// Build implements [emotion.SideSource].
+func (a Article) Build(b *emotion.Builder) (emotion.Source, error) {
+	return read(b, a, a.Sentence, encoders.CNN{}, a.Document, a.Join)
+}
+
+// Context reads the neighbouring sentences, or the text itself where there are none.
+type Context struct {
+	Sentence emotion.SentenceEncoder `yaml:"sentence" help:"reads the words (default: a bidirectional gru of 32 units with attention)"`
+	Document emotion.DocumentEncoder `yaml:"document" help:"reads the sentences; none makes the context one sentence"`
+	Join     emotion.Join            `yaml:"join" default:"concat" oneof:"concat product condition" help:"how it meets the text"`
+}
+
+func (Context) String() string { return "context" }
+
+// Has implements [emotion.SideSource]: there is always something to read.
+func (Context) Has(*emotion.Document) bool { return true }
+
+// AppendTexts implements [emotion.TextSource].
+func (Context) AppendTexts(texts []string, doc *emotion.Document) []string {
+	if slices.ContainsFunc(doc.Context, func(sentence string) bool { return !blank(sentence) }) {
+		return append(texts, doc.Context...)
+	}
+	return append(texts, doc.Text)
+}
+
+// Build implements [emotion.SideSource].
+func (c Context) Build(b *emotion.Builder) (emotion.Source, error) {
+	return read(b, c, c.Sentence, encoders.GRU{Units: 32, Bidirectional: true, Pool: encoders.Attention}, c.Document, c.Join)
+}
+
+func read(b *emotion.Builder, source emotion.TextSource, sentence, fallback emotion.SentenceEncoder, document emotion.DocumentEncoder, join emotion.Join) (emotion.Source, error) {
+	sentence, err := options.Resolve(cmp.Or(sentence, fallback))
+	if err != nil {
+		return emotion.Source{}, err
+	}
+	reader, err := emotion.NewReader(b, source, sentence, document)
+	if err != nil {
+		return emotion.Source{}, err
+	}
+	return emotion.Source{Width: reader.Width, Join: join, Encode: reader.Read}, nil
+}

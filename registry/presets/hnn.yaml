@@ -1,0 +1,12 @@
+# HNN: the rating of a review, from a convolution and two levels of LSTM
+type: network
+tokenizer: unicode
+words: {type: table, dim: 200, dropout: 0.2}
+sentence:
+  type: stack
+  layers:
+    - {type: conv, width: 3, filters: 200}
+    - {type: lstm, units: 200, pool: mean}
+document: {type: lstm, units: 200, pool: mean}
+classifier: {type: softmax, dropout: 0.5, spread: 0.2}
+optimizer: {epochs: 4, patience: 1}
