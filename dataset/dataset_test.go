@@ -234,6 +234,7 @@ func TestTables(t *testing.T) {
 		{"a.tsv", "text\tlabel\n\"oops\t1\nfine\t2\n5 inch\"\t3\n\"So\" good\t4\n\"last\t5\n", options{},
 			[]string{`"oops=1`, "fine=2", `5 inch"=3`, `"So" good=4`, `"last=5`}},
 		{"a.tsv", "label\ttext\n1\t\"two\r\n\r\nlines\"\n2\t\"a \"\"b\"\"\tc\"\n", options{}, []string{"two\n\nlines=1", "a \"b\"\tc=2"}},
+		{"a.tsv", "label\ttext\n1\t\"a\nb\tc\nd\"\n2\t\"e\nf\tg\"\n", options{}, []string{"a\nb\tc\nd=1", "e\nf\tg=2"}},
 		{"a.csv", "label,text\n1,\"Hello\nWell, fine\"\n2,5\" tall\n3,\n", options{}, []string{"Hello\nWell, fine=1", `5" tall=2`, "=3"}},
 		{"a.csv", "text,label\n\"I love you, baby\nI need you, baby\nso\",pos\n", options{}, []string{"I love you, baby\nI need you, baby\nso=pos"}},
 		{"a.csv", "text\nwell, fine\n\n\"\"\n\"a\nb\"\ncomment\n", options{}, []string{"well, fine=", "=", "a\nb=", "comment="}},

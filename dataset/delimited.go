@@ -21,7 +21,9 @@ type delimited struct {
 	lines     *lines
 	separator string
 	spaced    bool // a space follows each separator
-	previous  []string
+
+	previous     []string
+	quotesBreaks bool // an earlier cell has held a line break
 }
 
 func openDelimited(l *lines, format Format, o Options) (source, error) {
@@ -149,23 +151,29 @@ func (d *delimited) row(line string) ([]string, error) {
 	position := d.lines.Position
 	// Most programs that write TSV quote nothing, so a quote there may be just text.
 	mayBeUnquoted := d.separator == "\t" && d.whole(line)
+	const enoughRows = 3 // to take the quote for text without looking further
 	var (
-		further []string
-		size    = len(line)
-		readErr error
+		further  []string
+		size     = len(line)
+		likeRows = mayBeUnquoted && !d.quotesBreaks
+		readErr  error
 	)
 	cells, closed := splitRow(line, d.separator, d.spaced, func() (next string, ok bool) {
 		if next, readErr = d.lines.next(); readErr != nil {
 			return "", false
 		}
 		further, size = append(further, next), size+len(next)+1
-		startsRow := mayBeUnquoted && d.whole(next)
-		return next, !startsRow && size <= MaxRowBytes && len(further) < maxRowLines
+		likeRows = likeRows && (d.whole(next) || blank(next))
+		settled := likeRows && len(further) >= enoughRows && !blank(next)
+		return next, !settled && size <= MaxRowBytes && len(further) < maxRowLines
 	})
 	if readErr != nil && !errors.Is(readErr, io.EOF) {
 		return nil, readErr
 	}
-	if closed && (d.fits(cells) || !mayBeUnquoted) && !d.swallows(cells, line, further) {
+	spans := len(further) > 0
+	stray := !closed || mayBeUnquoted && !d.fits(cells) || spans && (likeRows || d.swallows(cells, line, further))
+	if !stray {
+		d.quotesBreaks = d.quotesBreaks || spans
 		return cells, nil
 	}
 	d.lines.back(further...)
@@ -179,7 +187,7 @@ func (d *delimited) row(line string) ([]string, error) {
 // quotes: each line has the cells of a row, and one of them, a label say, repeats
 // what this row or the one before has in that column.
 func (d *delimited) swallows(cells []string, first string, further []string) bool {
-	if len(further) == 0 || len(cells) != len(d.names) {
+	if len(cells) != len(d.names) {
 		return false
 	}
 	repeats := make([]int, len(cells))
