@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,6 +25,10 @@ const (
 	maxNumbers = 1 << 30 // kept in one table
 	maxWords   = 1 << 24 // kept in one table, or told apart in a corpus
 )
+
+// A few broken words are common; more than half of the first so many mean
+// another encoding, in which no word would ever be found.
+const encodingSample = 200
 
 var errCut = errors.New("the file is cut short")
 
@@ -99,6 +104,9 @@ func open(in *bufio.Reader) (rowReader, shape, error) {
 		return nil, shape{}, errors.New("this is a whole fastText model: use the .vec file that comes with it")
 	}
 	first, body, _ := bytes.Cut(bytes.TrimLeft(start, blanks), []byte("\n"))
+	if len(body) == 0 && bytes.Contains(bytes.TrimSpace(first), []byte("\r")) {
+		return nil, shape{}, errors.New("lines end in a carriage return alone: save the file with LF or CRLF")
+	}
 	size, hasHeader := parseHeader(first)
 	if !hasHeader {
 		size, body = shape{-1, commonDim(start)}, start
@@ -139,7 +147,7 @@ func collect(ctx context.Context, rows rowReader, size shape, filter Filter) (*V
 		others = limit + 1
 	}
 	v := &Vectors{Vocabulary: &emotion.Vocabulary{}, Dim: size.dim}
-	for read := 0; filter.Wanted != nil || others > 0; read++ {
+	for read, broken := 0, 0; filter.Wanted != nil || others > 0; read++ {
 		if read%1024 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -155,6 +163,11 @@ func collect(ctx context.Context, rows rowReader, size shape, filter Filter) (*V
 			return nil, fmt.Errorf("more words than the %d in the header", size.words)
 		case len(word) > maxWord:
 			return nil, fmt.Errorf("a word is past the limit of %d bytes", maxWord)
+		}
+		if read < encodingSample && !utf8.Valid(word) {
+			if broken++; broken > encodingSample/2 {
+				return nil, errors.New("most words are not UTF-8: convert the file, as with iconv -f gb18030 -t utf-8")
+			}
 		}
 		wanted := filter.Wanted != nil && filter.Wanted(word)
 		if !wanted && others <= 0 {

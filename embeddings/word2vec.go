@@ -200,12 +200,12 @@ words:
 			copy(shared, copies[0])
 			continue
 		}
+		kernel.Sum(sum, copies)
+		kernel.Axpy(sum, -float32(len(copies)), shared)
 		var squares float32
 		for _, row := range copies {
 			squares += kernel.Distance(row, shared)
 		}
-		kernel.Sum(sum, copies)
-		kernel.Axpy(sum, -float32(len(copies)), shared)
 		scale := float32(1)
 		if square := kernel.Dot(sum, sum); square > squares {
 			scale = squares / square
