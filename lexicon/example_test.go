@@ -43,8 +43,8 @@ func ExamplePMI() {
 		log.Fatal(err)
 	}
 	// Output:
-	// good	1
+	// good	0.96
 	// roomy	0.6
 	// damp	-0.6
-	// bad	-1
+	// bad	-0.96
 }

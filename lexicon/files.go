@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/affect/affect/internal/atomicfile"
 	"github.com/affect/affect/store"
@@ -16,20 +16,22 @@ import (
 
 var errNoWords = errors.New("there are no words")
 
+// scoreHeaders tell a header from a first row whose score is damaged.
+var scoreHeaders = strings.Fields("score polarity sentiment valence value weight pmi 分数 得分 分值 极性 情感 情感值 权重")
+
 // Read reads lines of word<TAB>score. A header, comments and further columns
 // are skipped, and of a repeated word the last score counts. Scores on a wider
 // scale than [-1, 1] are divided by the largest.
 func Read(r io.Reader) (Lexicon, error) {
-	l, first := Lexicon{}, true
+	l := Lexicon{}
 	err := readRows(r, func(cells []string) error {
 		if len(cells) < 2 {
 			return fmt.Errorf("%q has no tab and score after it", cells[0])
 		}
-		score, err := parseNumber(cells[1])
-		header := first && err != nil && !strings.ContainsFunc(cells[1], unicode.IsDigit)
-		if first = false; header {
+		if len(l) == 0 && slices.Contains(scoreHeaders, strings.ToLower(cells[1])) {
 			return nil
 		}
+		score, err := parseNumber(cells[1])
 		l[cells[0]] = score
 		return err
 	})
@@ -107,10 +109,13 @@ func save(into store.Store, name string, write func(io.Writer) error) error {
 	return nil
 }
 
-func restore[T any](from store.Store, name string, read func(io.Reader) (T, error)) (value T, err error) {
+func restore[T ~map[string]V, V any](from store.Store, name string, read func(io.Reader) (T, error)) (value T, err error) {
 	text, err := store.Get[byte](from, name)
 	if err != nil {
 		return value, err
+	}
+	if len(text) == 0 {
+		return T{}, nil
 	}
 	if value, err = read(bytes.NewReader(text)); err != nil {
 		err = fmt.Errorf("%s: %w", name, err)

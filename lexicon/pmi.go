@@ -36,6 +36,9 @@ const (
 	polarities
 )
 
+// certain is the least strength of a seed.
+const certain = 0.9
+
 // Build counts the texts and returns their lexicon.
 func (p PMI) Build(ctx context.Context, texts iter.Seq2[string, error]) (Lexicon, error) {
 	p, err := p.Choose(texts)
@@ -63,7 +66,8 @@ func (p PMI) Choose(texts iter.Seq2[string, error]) (PMI, error) {
 	return p, err
 }
 
-// Lexicon turns counts into polarities. Seeds that occur keep their own.
+// Lexicon turns counts into polarities. Seeds that occur keep their sign, and
+// their counts only rank them, between 0.9 and 1.
 func (p PMI) Lexicon(counts Counts) (Lexicon, error) {
 	p, seeds, err := p.resolve()
 	if err != nil {
@@ -75,11 +79,11 @@ func (p PMI) Lexicon(counts Counts) (Lexicon, error) {
 	}
 	l, occurs := Lexicon{}, map[float64]bool{}
 	for word, tally := range counts {
-		if polarity, ok := seeds[word]; ok {
-			l[word], occurs[polarity] = polarity, true
+		polarity := math.Tanh(tally.pmi(positive, shares, p.Smoothing) - tally.pmi(negative, shares, p.Smoothing))
+		if sign, ok := seeds[word]; ok {
+			l[word], occurs[sign] = round(sign*(certain+(1-certain)*max(sign*polarity, 0))), true
 		} else if tally.Texts >= int64(p.MinCount) {
-			orientation := tally.pmi(positive, shares, p.Smoothing) - tally.pmi(negative, shares, p.Smoothing)
-			l[word] = round(math.Tanh(orientation))
+			l[word] = round(polarity)
 		}
 	}
 	switch {

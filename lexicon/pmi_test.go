@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"iter"
-	"maps"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -59,7 +58,7 @@ func TestLearnsPolarityInEachScope(t *testing.T) {
 		p := byWord
 		p.Scope = scope
 		l := must(p.Build(t.Context(), stream(reviews(2000))))
-		if min(l["spacious"], l["宽敞"]) < 0.9 || max(l["mouldy"], l["发霉"]) > -0.9 || l["good"] != 1 || l["差"] != -1 {
+		if min(l["spacious"], l["宽敞"]) < 0.9 || max(l["mouldy"], l["发霉"]) > -0.9 || l["good"] < 0.9 || l["差"] > -0.9 {
 			t.Errorf("%s: got %v", scope, l)
 		}
 		if math.Abs(l["hotel"]) > 0.25 {
@@ -117,7 +116,7 @@ func TestSeeds(t *testing.T) {
 		}
 	}
 	own := lexicon.PMI{Positive: []string{"Bad", "very"}, Negative: []string{"lame", "Bearish"}}
-	if l := must(own.Build(t.Context(), stream([]string{"bad very", "bearish"}))); !maps.Equal(l, lexicon.Lexicon{"bad": 1, "very": 1, "bearish": -1}) {
+	if l := must(own.Build(t.Context(), stream([]string{"bad very", "bearish"}))); len(l) != 3 || min(l["bad"], l["very"], -l["bearish"]) < 0.9 {
 		t.Errorf("got %v", l)
 	}
 	var missing *lexicon.SeedError
@@ -125,8 +124,14 @@ func TestSeeds(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	oneSided := lexicon.PMI{Positive: []string{"Bad"}}
-	if l := must(oneSided.Build(t.Context(), stream([]string{"bad", "awful"}))); l["bad"] != 1 {
+	if l := must(oneSided.Build(t.Context(), stream([]string{"bad", "awful"}))); l["bad"] < 0.9 {
 		t.Errorf("a built-in seed overruled the user's: %v", l)
+	}
+}
+
+func TestStraySeedsDoNotHeadTheList(t *testing.T) {
+	if words := must(byWord.Build(t.Context(), stream(append(reviews(500), "amazing", "worst")))).Words(); words[0] == "amazing" || words[len(words)-1] == "worst" {
+		t.Errorf("got %v", words)
 	}
 }
 

@@ -94,6 +94,9 @@ func ReadRules(r io.Reader) (Rules, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(rules) == 0 {
+		return nil, errNoWords
+	}
 	return rules, nil
 }
 

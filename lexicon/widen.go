@@ -12,8 +12,8 @@ import (
 
 // Widen returns a lexicon that also holds every word of the vectors. It finds
 // the direction in which the lexicon's strong words run from negative to
-// positive, and reads each word's polarity off it. A word at 1 or -1 stays so,
-// and the other known words move towards what their vector says.
+// positive, and reads each word's polarity off it. Words as strong as seeds
+// (0.9) keep theirs, and other known words move towards what their vector says.
 func (l Lexicon) Widen(ctx context.Context, vectors *embeddings.Vectors) (Lexicon, error) {
 	const trust = 0.75 // in a known word's vector, against its own counts
 	if err := l.Validate(); err != nil {
@@ -31,7 +31,7 @@ func (l Lexicon) Widen(ctx context.Context, vectors *embeddings.Vectors) (Lexico
 	for id, word := range vectors.Vocabulary.Words() {
 		guess := math.Tanh(float64(kernel.Dot(axis, space.point(id))))
 		switch own, known := l[word]; {
-		case known && math.Abs(own) < 1:
+		case known && math.Abs(own) < certain:
 			wide[word] = round(trust*guess + (1-trust)*own)
 		case !known && isEntry(word):
 			wide[word] = round(guess)
