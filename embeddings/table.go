@@ -140,11 +140,12 @@ func (v *Vectors) has(word string) bool {
 
 // words lists the vocabulary: the unknown word, the corpus's, and then unseen ones.
 func (t Table) words(counter *emotion.Counter, start *Vectors) []string {
+	const fewWords = 2000 // so small a corpus cannot spare its rare words
 	var words emotion.Vocabulary
 	words.Add(nil)
 	frequent, counts := counter.Frequent(1, t.MaxWords)
 	for i, word := range frequent {
-		if counts[i] >= int64(t.MinCount) || start.has(word) {
+		if counts[i] >= int64(t.MinCount) || start.has(word) || len(frequent) < fewWords {
 			words.Add([]byte(word))
 		}
 	}
