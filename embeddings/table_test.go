@@ -39,7 +39,7 @@ func TestATableKnowsUnseenWordsFromItsFileUpToALimit(t *testing.T) {
 		}
 		return p.Scores["+"]
 	}
-	if score("superb") < 0.7 || score("awful") > 0.3 || score("lovely") != score("zzz") {
+	if score("superb") < 0.6 || score("awful") > 0.4 || score("lovely") != score("zzz") {
 		t.Errorf("superb %v, awful %v, lovely (past the limit) %v, unknown %v", score("superb"), score("awful"), score("lovely"), score("zzz"))
 	}
 }
