@@ -3,9 +3,7 @@ package emotion
 import (
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"slices"
-	"sync"
 
 	"github.com/affect/affect/nn"
 )
@@ -19,15 +17,15 @@ type Reader struct {
 	memory             *textMemory
 }
 
-// NewReader builds the encoders of a side source; document may be nil. Rows
-// that have the same text share its vector, and in prediction so do later calls.
+// NewReader builds the encoders of a side source; document may be nil. Rows of
+// a batch that have the same text share its vector.
 func NewReader(b *Builder, source TextSource, sentence SentenceEncoder, document DocumentEncoder) (*Reader, error) {
-	r, err := newReader(b, source, sentence, document, 0)
-	if err == nil {
-		r.memory = &textMemory{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}}
-	}
-	return r, err
+	return newReader(b, source, sentence, document, 0)
 }
+
+// Remember, called while building, makes prediction keep the vectors of up to
+// a thousand recent texts, for a source whose texts come again and again.
+func (r *Reader) Remember() { r.memory = new(textMemory) }
 
 func newReader(b *Builder, source TextSource, sentence SentenceEncoder, document DocumentEncoder, condition int) (*Reader, error) {
 	if sentence == nil || b.Words.Embed == nil {
@@ -51,7 +49,7 @@ func newReader(b *Builder, source TextSource, sentence SentenceEncoder, document
 // Read returns a row for each document of the batch.
 func (r *Reader) Read(b *Batch) (*nn.Value, error) {
 	keys, index, fresh := b.keys[:0], b.Ints(len(b.Docs)), b.Ints(len(b.Docs))[:0]
-	remembers := !b.Recording() && b.net.settled
+	remembers := r.memory != nil && !b.Recording() && b.net.settled
 	var known nn.Matrix
 	if remembers {
 		known = b.Matrix(len(b.Docs), r.Width)
@@ -59,7 +57,7 @@ func (r *Reader) Read(b *Batch) (*nn.Value, error) {
 	b.page.reset()
 	for i := range b.Docs {
 		b.texts = r.source.AppendTexts(b.texts[:0], &b.Docs[i])
-		key := r.memory.key(b.texts)
+		key := keyOf(b.texts)
 		if index[i] = int32(slices.Index(keys, key)); index[i] >= 0 {
 			continue
 		}
@@ -187,40 +185,4 @@ func encodeInBlocks(g *nn.Graph, encoder Encoder, s Sequences) *nn.Value {
 		g.Release(mark)
 	}
 	return all
-}
-
-// textMemory keeps the vectors of recent texts. It holds a 128-bit hash in
-// place of each text, so its size is fixed, and a newcomer takes over its slot.
-type textMemory struct {
-	seeds [2]maphash.Seed
-	mu    sync.Mutex
-	slots [1024]struct {
-		key    textKey
-		vector []float32
-	}
-}
-
-type textKey [2]uint64
-
-func (m *textMemory) key(texts []string) (key textKey) {
-	for i, seed := range m.seeds {
-		for _, text := range texts {
-			key[i] = maphash.Comparable(seed, [2]uint64{key[i], maphash.String(seed, text)})
-		}
-	}
-	return key
-}
-
-func (m *textMemory) recall(key textKey, into []float32) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	slot := &m.slots[key[0]%uint64(len(m.slots))]
-	return slot.key == key && copy(into, slot.vector) > 0
-}
-
-func (m *textMemory) keep(key textKey, vector []float32) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	slot := &m.slots[key[0]%uint64(len(m.slots))]
-	slot.key, slot.vector = key, append(slot.vector[:0], vector...)
 }

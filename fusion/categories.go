@@ -111,14 +111,12 @@ func aroundNeutral(g *nn.Graph, x *nn.Value, join emotion.Join) *nn.Value {
 	return g.Add(x, ones)
 }
 
-var errNoColumn = errors.New("name the column")
-
 // Validate reports a missing column.
 func (c Category) Validate() error { return needColumn(c.Column) }
 
 func needColumn(column string) error {
 	if column == "" {
-		return errNoColumn
+		return errors.New("name the column")
 	}
 	return nil
 }

@@ -32,7 +32,12 @@ func (Article) AppendTexts(texts []string, doc *emotion.Document) []string {
 
 // Build implements [emotion.SideSource].
 func (a Article) Build(b *emotion.Builder) (emotion.Source, error) {
-	return read(b, a, a.Sentence, encoders.CNN{}, a.Document, a.Join)
+	reader, err := newReader(b, a, a.Sentence, encoders.CNN{}, a.Document)
+	if err != nil {
+		return emotion.Source{}, err
+	}
+	reader.Remember()
+	return emotion.Source{Width: reader.Width, Join: a.Join, Encode: reader.Read}, nil
 }
 
 // Context reads the neighbouring sentences, or the text itself where there are none.
@@ -57,17 +62,17 @@ func (Context) AppendTexts(texts []string, doc *emotion.Document) []string {
 
 // Build implements [emotion.SideSource].
 func (c Context) Build(b *emotion.Builder) (emotion.Source, error) {
-	return read(b, c, c.Sentence, encoders.GRU{Units: 32, Bidirectional: true, Pool: encoders.Attention}, c.Document, c.Join)
+	reader, err := newReader(b, c, c.Sentence, encoders.GRU{Units: 32, Bidirectional: true, Pool: encoders.Attention}, c.Document)
+	if err != nil {
+		return emotion.Source{}, err
+	}
+	return emotion.Source{Width: reader.Width, Join: c.Join, Encode: reader.Read}, nil
 }
 
-func read(b *emotion.Builder, source emotion.TextSource, sentence, fallback emotion.SentenceEncoder, document emotion.DocumentEncoder, join emotion.Join) (emotion.Source, error) {
+func newReader(b *emotion.Builder, source emotion.TextSource, sentence, fallback emotion.SentenceEncoder, document emotion.DocumentEncoder) (*emotion.Reader, error) {
 	sentence, err := options.Resolve(cmp.Or(sentence, fallback))
 	if err != nil {
-		return emotion.Source{}, err
+		return nil, err
 	}
-	reader, err := emotion.NewReader(b, source, sentence, document)
-	if err != nil {
-		return emotion.Source{}, err
-	}
-	return emotion.Source{Width: reader.Width, Join: join, Encode: reader.Read}, nil
+	return emotion.NewReader(b, source, sentence, document)
 }
