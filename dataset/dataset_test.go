@@ -289,6 +289,8 @@ func TestLimits(t *testing.T) {
 	bomb := &endless{text: gzipped(strings.Repeat(strings.Repeat(" ", 1<<16)+"\n", 64))}
 	_, err = dataset.ReadFrom(t.Context(), bomb, "a.txt.gz", options{})
 	wantError(t, err, "200 times")
+	_, err = read("a.txt.gz", gzipped(strings.Repeat("\n", 2_000_000)), options{})
+	wantError(t, err, "more lines than it has bytes")
 
 	_, err = read("a.txt", strings.Repeat("x", emotion.MaxTextBytes+1), options{})
 	wantError(t, err, "a.txt:1:", "limit")

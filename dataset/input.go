@@ -55,7 +55,7 @@ func unpack(r io.Reader) (magic []byte, _ io.Reader, err error) {
 	if err != nil {
 		return nil, nil, gzipError(err)
 	}
-	return peek(&gunzipper{packed, counter{r: unpacked}}, hasMagic)
+	return peek(&gunzipper{packed: packed, unpacked: counter{r: unpacked}}, hasMagic)
 }
 
 type counter struct {
@@ -72,12 +72,17 @@ func (c *counter) Read(p []byte) (int, error) {
 type gunzipper struct {
 	packed   *counter
 	unpacked counter
+	lines    int64
 }
 
 func (g *gunzipper) Read(p []byte) (int, error) {
 	n, err := g.unpacked.Read(p)
 	if g.unpacked.n > unpackLimit(g.packed.n) {
 		return 0, fmt.Errorf("%w; unpack it first if it is real data", errBomb)
+	}
+	// A row in memory takes far more than its bytes.
+	if g.lines += int64(bytes.Count(p[:n], []byte("\n"))); g.lines > max(1_000_000, g.packed.n) {
+		return 0, errors.New("unpacks to more lines than it has bytes, the limit; unpack it first if it is real data")
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = gzipError(err)
