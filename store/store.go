@@ -32,6 +32,9 @@ type Number interface {
 // New returns an empty store.
 func New() Store { return Store{entries: map[string]Tensor{}} }
 
+// Of returns a store of these entries, and keeps the map.
+func Of(entries map[string]Tensor) Store { return Store{entries: entries} }
+
 // Sub returns the part of s whose names start with name.
 func (s Store) Sub(name string) Store { return Store{s.prefix + name + ".", s.entries} }
 
