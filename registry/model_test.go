@@ -3,6 +3,7 @@ package registry_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"math"
@@ -13,7 +14,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/emotiontest"
 	"github.com/affect/affect/internal/modelfile"
 	"github.com/affect/affect/registry"
 )
@@ -98,6 +101,26 @@ func TestLoadNamesAMissingPlugin(t *testing.T) {
 	header := io.LimitReader(bytes.NewReader(file), int64(len(file)-1))
 	if info := check(registry.Inspect(header)); !strings.Contains(info.Spec, "main: fancy") || !slices.Contains(info.Labels, "喜") {
 		t.Errorf("got %+v", info)
+	}
+}
+
+func BenchmarkLoad50MB(b *testing.B) {
+	const words, dim = 50_000, 250
+	vectors := &embeddings.Vectors{Vocabulary: new(emotion.Vocabulary), Dim: dim, Data: make([]float32, words*dim)}
+	vectors.Vocabulary.Add([]byte("good"))
+	for vectors.Len() < words {
+		vectors.Vocabulary.Add(fmt.Append(nil, "word", vectors.Len()))
+	}
+	net := check(registry.Preset("textcnn")).(emotion.Network)
+	net.Words = embeddings.Table{Vectors: vectors, Unseen: new(words)}
+	path := filepath.Join(b.TempDir(), "m.affect")
+	if err := registry.SaveFile(path, check(net.Fit(b.Context(), emotiontest.Examples(), emotion.Training{Epochs: 1}))); err != nil {
+		b.Fatal(err)
+	}
+	b.SetBytes(check(registry.InspectFile(path)).Bytes)
+	b.ReportAllocs()
+	for b.Loop() {
+		check(registry.LoadFile(path))
 	}
 }
 

@@ -81,8 +81,9 @@ func FuzzLoad(f *testing.F) {
 	docs := []emotion.Document{emotiontest.Examples()[1].Document, {}}
 	use := func(t *testing.T, model *emotion.Trained) {
 		for _, doc := range docs {
-			why, _ := model.Explain(t.Context(), doc)
-			for label, score := range why.Scores {
+			_, _ = model.Explain(t.Context(), doc)
+			p, _ := model.Predict(t.Context(), doc)
+			for label, score := range p.Scores {
 				if !(score >= 0 && score <= 1) {
 					t.Errorf("%q scores %v", label, score)
 				}
