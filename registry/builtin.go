@@ -5,6 +5,7 @@ import (
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/encoders"
 	"github.com/affect/affect/fusion"
+	"github.com/affect/affect/linear"
 	"github.com/affect/affect/tokenize"
 )
 
@@ -32,4 +33,7 @@ func init() {
 	Register[emotion.Tokenizer]("unicode", tokenize.Unicode{})
 	Register[emotion.Tokenizer]("whitespace", tokenize.Whitespace{})
 	Register[emotion.Tokenizer]("words", tokenize.Words{})
+
+	Register[emotion.Family]("ngram", linear.NGram{})
+	Register[emotion.Family]("word-emotion", linear.WordEmotion{})
 }

@@ -1,0 +1,257 @@
+package linear
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/affect/affect/emotion"
+)
+
+// Each kind of feature starts its hash from a salt of its own.
+const (
+	saltWords uint64 = iota + 1
+	saltNegated
+	saltSkip
+	saltLetters
+	saltFirst
+	saltLast
+	saltLength
+	saltBias
+)
+
+// The strength of one occurrence, beside that of a single word.
+var (
+	ngramStrengths = [...]float32{1, 0.85, 0.7, 0.6, 0.5, 0.5}
+)
+
+var (
+	skipStrength    float32 = 0.5
+	lettersStrength float32 = 0.35
+	flipStrength    float32 = -0.7
+)
+
+// The length of a group of features, beside that of the text's n-grams.
+var (
+	endingLength   float32 = 0.4
+	sideTextLength float32 = 0.2
+	habitsLength   float32 = 0.4
+	categoryLength float32 = 0.5
+	votesLength    float32 = 0.7
+	biasLength     float32 = 0.3
+)
+
+// longestWord is the most bytes of a word that give n-grams of letters.
+const longestWord = 40
+
+// word is a token as features see it.
+type word struct {
+	hash    uint64
+	stress  float32
+	negated bool
+}
+
+// passage is a text that has been read.
+type passage struct {
+	tokens emotion.Tokens
+	words  []word
+}
+
+// span is the words [first, last) that an occurrence of a feature comes from.
+type span struct{ first, last int }
+
+// extractor turns documents into bags of keys, reusing its memory.
+type extractor struct {
+	*Features
+	cues *cues
+	bag
+
+	text, side passage
+	letters    []byte
+	names      []string
+	spans      []span // one for each key, if not nil
+}
+
+func (e *extractor) extract(doc *emotion.Document) error {
+	e.features, e.values, e.groups = e.features[:0], e.values[:0], e.groups[:0]
+	text := ""
+	if slices.Contains(e.Fields, textField) {
+		text = doc.Text
+	}
+	if err := e.read(text, &e.text); err != nil {
+		return err
+	}
+	for _, field := range e.Fields {
+		if err := e.addField(doc, field); err != nil {
+			return err
+		}
+	}
+	e.add(pair(saltBias, 0), 1, span{})
+	e.endGroup("", biasLength)
+	return nil
+}
+
+func (e *extractor) addField(doc *emotion.Document, field string) error {
+	switch value := fieldText(doc, field); {
+	case field == votesField:
+		e.addVotes(doc.Votes)
+	case value == "":
+	case field == textField:
+		e.addText()
+	case field == articleField || field == contextField:
+		if err := e.read(value, &e.side); err != nil {
+			return err
+		}
+		e.addNGrams(hash(field), e.side.words, 0, min(e.Words, 2))
+		e.endGroup(field, sideTextLength)
+		if field == contextField {
+			// Neighbouring sentences tend to share the feeling, so their words also count as the text's do.
+			e.addNGrams(saltWords, e.side.words, 0, min(e.Words, 2))
+			e.endGroup(field, sideTextLength)
+		}
+	default:
+		category := pair(pair(0, hash(field)), hash(value))
+		e.add(category, 1, span{})
+		e.endGroup(field, categoryLength)
+		if field == userField {
+			// One person's "decent" is another's "great".
+			e.addNGrams(category, e.text.words, 0, 1)
+			e.endGroup(field, habitsLength)
+		}
+	}
+	return nil
+}
+
+func (e *extractor) read(text string, into *passage) error {
+	tokens := &into.tokens
+	tokens.Reset()
+	if err := e.Tokenizer.Tokenize(text, tokens); err != nil {
+		return err
+	}
+	words := slices.Grow(into.words[:0], tokens.Len())[:tokens.Len()]
+	for i := range words {
+		words[i] = word{hash: hash(tokens.Word(i)), stress: 1}
+	}
+	if e.Negation != "off" || e.Contrast > 1 {
+		for first, last := range tokens.Sentences() {
+			e.cues.mark(tokens, words[:last], first)
+		}
+	}
+	if e.Negation == "off" {
+		for i := range words {
+			words[i].negated = false
+		}
+	}
+	into.words = words
+	return nil
+}
+
+func (e *extractor) add(h uint64, strength float32, from span) {
+	e.features, e.values = append(e.features, keyOf(h)), append(e.values, strength)
+	if e.spans != nil {
+		e.spans = append(e.spans, from)
+	}
+}
+
+// addFrom adds a feature that starts at the word w, as stress and negation have it.
+func (e *extractor) addFrom(w word, h uint64, strength float32, from span) {
+	strength *= w.stress
+	if w.negated {
+		if e.Negation == "flip" {
+			e.add(h, flipStrength*strength, from)
+		}
+		h = pair(h, saltNegated)
+	}
+	e.add(h, strength, from)
+}
+
+func (e *extractor) endGroup(field string, length float32) {
+	e.groups = append(e.groups, group{field, len(e.features), length})
+}
+
+func (e *extractor) addText() {
+	words := e.text.words
+	if len(words) == 0 {
+		return
+	}
+	e.addNGrams(saltWords, words, 0, e.Words)
+	if *e.Skip > 0 {
+		e.addSkipGrams(words)
+	}
+	if *e.Characters > 0 {
+		e.addLetters(words)
+	}
+	if n := len(words); e.Words > 1 {
+		e.add(pair(saltFirst, words[0].hash), 1, span{0, 1})
+		e.add(pair(saltLast, words[n-1].hash), 1, span{n - 1, n})
+		e.add(pair(pair(saltLength, 0), uint64(math.Ilogb(float64(n)*float64(n)))), 1, span{0, n})
+	}
+	e.endGroup(textField, 1)
+	if *e.Ending > 0 {
+		e.addNGrams(saltWords, words, max(0, len(words)-*e.Ending), e.Words)
+		e.endGroup(textField, endingLength)
+	}
+}
+
+// addNGrams adds the n-grams of words[first:].
+func (e *extractor) addNGrams(salt uint64, words []word, first, longest int) {
+	for i := first; i < len(words); i++ {
+		h := salt
+		for n, next := range words[i:min(i+longest, len(words))] {
+			h = pair(h, next.hash)
+			e.addFrom(words[i], h, ngramStrengths[n], span{i, i + n + 1})
+		}
+	}
+}
+
+// addSkipGrams adds the pairs of words that stand a little apart, whatever the gap.
+func (e *extractor) addSkipGrams(words []word) {
+	for i, w := range words {
+		h := pair(saltSkip, w.hash)
+		for j := i + 2; j < min(i+2+*e.Skip, len(words)); j++ {
+			e.addFrom(w, pair(h, words[j].hash), skipStrength, span{i, j + 1})
+		}
+	}
+}
+
+// addLetters adds the n-grams within each word and its two edges. They have
+// three bytes or more: three Latin letters, or one Chinese character.
+func (e *extractor) addLetters(words []word) {
+	for i, w := range words {
+		letters := e.text.tokens.Word(i)
+		if len(letters) > longestWord || utf8.RuneCount(letters) < 2 {
+			continue
+		}
+		e.letters = append(append(append(e.letters[:0], ' '), letters...), ' ')
+		for start := range e.letters {
+			h, end := uint64(fnvOffset), start
+			for n := 0; n < *e.Characters && end < len(e.letters) && utf8.RuneStart(e.letters[start]); n++ {
+				_, size := utf8.DecodeRune(e.letters[end:])
+				h, end = extend(h, e.letters[end:end+size]), end+size
+				if end-start >= 3 {
+					e.addFrom(w, pair(saltLetters, h), lettersStrength, span{i, i + 1})
+				}
+			}
+		}
+	}
+}
+
+// addVotes makes each emotion a group as long as its share.
+func (e *extractor) addVotes(votes map[string]float64) {
+	e.names = slices.AppendSeq(e.names[:0], maps.Keys(votes))
+	slices.Sort(e.names)
+	total := 0.0
+	for _, name := range e.names {
+		total += votes[name]
+	}
+	for _, name := range e.names {
+		if votes[name] > 0 {
+			e.add(pair(pair(0, hash(votesField)), hash(name)), 1, span{})
+			e.endGroup(votesField, votesLength*float32(votes[name]/total))
+		}
+	}
+}
+
+// wordKey is the key of a word of the text that is not negated.
+func wordKey(word string) uint32 { return keyOf(pair(saltWords, hash(word))) }

@@ -1,0 +1,139 @@
+package linear
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"sync"
+
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/lexicon"
+	"github.com/affect/affect/store"
+)
+
+// space turns documents into weighed bags.
+type space struct {
+	features Features
+	rules    lexicon.Rules
+	cues     *cues
+	index    *index
+	scales   []uint8 // by feature
+	readers  sync.Pool
+}
+
+// reader is one goroutine's scratch memory.
+type reader struct {
+	*extractor
+	numberer *numberer
+}
+
+func newSpace(features Features, rules lexicon.Rules) *space {
+	s := &space{features: features, rules: rules, cues: newCues(rules, features.Contrast)}
+	s.readers.New = func() any { return &reader{s.newExtractor(), newNumberer(s.index)} }
+	return s
+}
+
+func (s *space) newExtractor() *extractor { return &extractor{Features: &s.features, cues: s.cues} }
+
+// scorer is a trained linear model. Its weights are whole multiples of unit,
+// which halves the file and the cache that prediction needs.
+type scorer struct {
+	*space
+	family  emotion.Family
+	target  emotion.Target
+	width   int
+	weights []int16 // features × width
+	unit    float32
+}
+
+// columns is the number of weights that a feature has. Of two labels that
+// exclude each other, only the first one's lead is learned.
+func columns(target emotion.Target) int {
+	if len(target.Labels) == 2 && target.Kind != emotion.MultiLabel {
+		return 1
+	}
+	return len(target.Labels)
+}
+
+func newScorer(family emotion.Family, space *space, target emotion.Target, weights []float32) *scorer {
+	largest := float32(1e-6)
+	for _, w := range weights {
+		largest = max(largest, w, -w)
+	}
+	s := &scorer{space, family, target, columns(target), make([]int16, len(weights)), largest / math.MaxInt16}
+	for i, w := range weights {
+		s.weights[i] = int16(math.RoundToEven(float64(w / s.unit)))
+	}
+	return s
+}
+
+func (s *scorer) Family() emotion.Family { return s.family }
+
+func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
+	r := s.readers.Get().(*reader)
+	defer s.readers.Put(r)
+	labels := len(s.target.Labels)
+	for i := range docs {
+		if err := r.extract(&docs[i]); err != nil {
+			return &emotion.DocumentError{Index: i, Err: err}
+		}
+		r.number(r.numberer)
+		r.weigh(s.scales)
+		row := logits[i*labels:][:labels]
+		product(&r.bag, s.weights, row[:s.width])
+		for column := range s.width {
+			row[column] *= s.unit
+		}
+		if s.width < labels {
+			row[0], row[1] = row[0]/2, -row[0]/2
+		}
+	}
+	return nil
+}
+
+func (s *scorer) Save(into store.Store) error {
+	store.Put(into, "keys", s.index.keys)
+	store.Put(into, "scales", s.scales)
+	store.Put(into, "weights", s.weights, s.index.len(), s.width)
+	store.Put(into, "unit", []float32{s.unit})
+	return cmp.Or(s.rules.Save(into.Sub("rules")), emotion.PackTokenizer(s.features.Tokenizer, into))
+}
+
+// restore reads what Save saved. The caller sets the family.
+func restore(features Features, from store.Store, target emotion.Target) (_ *scorer, err error) {
+	if !features.settled() {
+		return nil, errors.New("the model does not say which features it reads")
+	}
+	if features.Tokenizer, err = emotion.UnpackTokenizer(features.Tokenizer, from); err != nil {
+		return nil, err
+	}
+	rules, err := lexicon.RestoreRules(from.Sub("rules"))
+	if err != nil {
+		return nil, err
+	}
+	if len(rules) > maxRules {
+		return nil, errors.New("the model has too many rules of negation")
+	}
+	keys, err := store.Get[uint32](from, "keys")
+	if err != nil {
+		return nil, err
+	}
+	s := &scorer{space: newSpace(features, rules), target: target, width: columns(target)}
+	if s.index, err = newIndex(keys); err != nil {
+		return nil, err
+	}
+	if s.scales, err = store.Get[uint8](from, "scales", s.index.len()); err != nil {
+		return nil, err
+	}
+	if s.weights, err = store.Get[int16](from, "weights", s.index.len(), s.width); err != nil {
+		return nil, err
+	}
+	unit, err := store.Get[float32](from, "unit", 1)
+	if err != nil {
+		return nil, err
+	}
+	if s.unit = unit[0]; !(s.unit > 0 && s.unit < 1e6) {
+		return nil, errors.New("the unit of the weights is out of range")
+	}
+	return s, nil
+}

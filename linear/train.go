@@ -1,0 +1,239 @@
+package linear
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/parallel"
+)
+
+var (
+	defaultEpochs = 12
+	tolerance     = 0.08
+)
+
+const (
+	fewRows    = 1000 // below this, even a feature seen once is worth keeping
+	maxRatings = 101
+)
+
+// trainer is one run of [NGram.Train]. It fills in the options as it decides them.
+type trainer struct {
+	NGram
+	task  *emotion.Task
+	start *scorer // or nil
+	space *space
+}
+
+func (t *trainer) train(ctx context.Context) (*scorer, error) {
+	t.task.Report(emotion.Progress{Stage: "features", Total: 1})
+	if err := t.openSpace(ctx); err != nil {
+		return nil, err
+	}
+	p, err := t.pose(ctx)
+	if err != nil {
+		return nil, err
+	}
+	t.task.Report(emotion.Progress{Stage: "features", Done: 1, Total: 1, Result: fmt.Sprint(t.space.index.len(), " kept")})
+
+	t.task.Report(emotion.Progress{Stage: "weights", Total: 1})
+	costs, err := t.costs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	candidates := make([]*scorer, len(costs))
+	err = parallel.For(ctx, len(costs), func(_, i int) error {
+		weights, err := p.solve(ctx, costs[i])
+		family := t.NGram
+		family.Cost = costs[i]
+		candidates[i] = newScorer(family, t.space, t.task.Target, weights)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	best, err := t.choose(ctx, candidates)
+	if err != nil {
+		return nil, err
+	}
+	t.task.Report(emotion.Progress{Stage: "weights", Done: 1, Total: 1, Result: fmt.Sprintf("cost %.3g", costs[best])})
+	return candidates[best], nil
+}
+
+// openSpace settles what is read. A model that goes on training reads what it always did.
+func (t *trainer) openSpace(ctx context.Context) (err error) {
+	if t.start != nil {
+		t.Features, t.space = t.start.features, newSpace(t.start.features, t.start.rules)
+		if before, ok := t.start.family.(NGram); ok {
+			t.Weighting, t.Lexicon, t.Ordinal = before.Weighting, before.Lexicon, cmp.Or(t.Ordinal, before.Ordinal)
+		}
+		return nil
+	}
+	if t.Lexicon > 0 {
+		t.Features = t.plainWords()
+	}
+	if t.Features, err = t.settle(ctx, t.task); err != nil {
+		return err
+	}
+	t.space = newSpace(t.Features, defaultRules())
+	return nil
+}
+
+// pose finds the features and their scales, and turns the rows into a problem.
+func (t *trainer) pose(ctx context.Context) (*problem, error) {
+	p := &problem{width: columns(t.task.Target), epochs: cmp.Or(t.task.Epochs, defaultEpochs), tolerance: tolerance, seed: t.task.Seed}
+	if t.task.AllRows && t.task.Epochs > 0 {
+		p.tolerance = 0
+	}
+	if err := t.extract(ctx, p); err != nil {
+		return nil, err
+	}
+	if err := t.number(ctx, p); err != nil {
+		return nil, err
+	}
+	census := takeCensus(p.bags, p.answers, t.space.index.len(), p.width)
+	switch {
+	case t.Loss == "hinge":
+		p.step = hingeStep
+	case p.width == 1 || t.task.Kind == emotion.MultiLabel:
+		p.step = sigmoidStep
+	default:
+		p.step = softmaxStep
+		scale := t.task.Ratings() != nil && p.width <= maxRatings
+		if scale && t.Ordinal == nil {
+			t.Ordinal = new(census.ordered())
+		}
+		if scale && *t.Ordinal {
+			p.kinship = ratingKinship(p.width)
+		}
+	}
+	var err error
+	if t.space.scales, err = census.weighting(ctx, t.Weighting, p); err != nil {
+		return nil, err
+	}
+	if t.start != nil {
+		t.inherit(p)
+	}
+	return p, parallel.For(ctx, len(p.bags), func(_, i int) error {
+		p.bags[i].weigh(t.space.scales)
+		return nil
+	})
+}
+
+// extract gives p a bag of keys for each row that has an answer.
+func (t *trainer) extract(ctx context.Context, p *problem) error {
+	rows := t.task.Train
+	var places []int
+	for i, weight := range rows.Weights {
+		if weight > 0 {
+			places, p.answers, p.weights = append(places, i), append(p.answers, rows.Answers[i]), append(p.weights, weight)
+		}
+	}
+	lexicon, err := t.lexiconKeys(ctx)
+	if err != nil {
+		return err
+	}
+	p.bags = make([]bag, len(places))
+	extractors := make([]*extractor, parallel.Workers(ctx))
+	return parallel.For(ctx, len(places), func(worker, i int) error {
+		if extractors[worker] == nil {
+			extractors[worker] = t.space.newExtractor()
+		}
+		e := extractors[worker]
+		if err := e.extract(&rows.Docs[places[i]]); err != nil {
+			return &emotion.DocumentError{Index: places[i], Err: err}
+		}
+		if lexicon != nil {
+			e.keepWords(lexicon)
+		}
+		p.bags[i] = e.clone()
+		return nil
+	})
+}
+
+func (t *trainer) minCount() int {
+	if len(t.task.Train.Docs) < fewRows {
+		return cmp.Or(t.MinCount, 1)
+	}
+	return cmp.Or(t.MinCount, 2)
+}
+
+// number chooses the features to keep, and numbers the bags by them.
+func (t *trainer) number(ctx context.Context, p *problem) error {
+	known := []uint32{endKey}
+	if t.start != nil {
+		known = t.start.index.keys
+	}
+	room := min(maxFeatures, maxWeights/p.width) - (len(known) - 1)
+	keys, err := frequentKeys(ctx, p.bags, t.minCount(), min(t.MaxFeatures, room))
+	if err != nil {
+		return err
+	}
+	if keys = append(keys, known...); t.start != nil {
+		slices.Sort(keys)
+		keys = slices.Compact(keys)
+	}
+	if t.space.index, err = newIndex(keys); err != nil {
+		return err
+	}
+	numberers := make([]*numberer, parallel.Workers(ctx))
+	return parallel.For(ctx, len(p.bags), func(worker, i int) error {
+		if numberers[worker] == nil {
+			numberers[worker] = newNumberer(t.space.index)
+		}
+		p.bags[i].number(numberers[worker])
+		return nil
+	})
+}
+
+// inherit keeps the scales of the earlier model's features, and starts from its weights.
+func (t *trainer) inherit(p *problem) {
+	ids := make([]uint32, t.start.index.len())
+	t.space.index.find(t.start.index.keys[:len(ids)], ids)
+	for before, id := range ids {
+		t.space.scales[id] = t.start.scales[before]
+		for column, weight := range t.start.weights[before*p.width:][:p.width] {
+			p.start[int(id)*p.width+column] = float32(weight) * t.start.unit
+		}
+	}
+}
+
+// costs lists the costs to try, the likeliest first. All bags have one length,
+// so each feature of a long text is small and needs a larger weight.
+func (t *trainer) costs(ctx context.Context) ([]float64, error) {
+	if t.Cost > 0 {
+		return []float64{t.Cost}, nil
+	}
+	length, err := meanLength(ctx, t.Tokenizer, t.task.Train.Docs)
+	cost := min(max(length/10, 1), 32)
+	if t.Loss == "hinge" {
+		cost /= 8
+	}
+	if len(t.task.Validation.Docs) == 0 {
+		return []float64{cost}, err
+	}
+	return []float64{cost, cost / 3, cost * 3}, err
+}
+
+// choose returns the place of the candidate that does best on the validation rows.
+func (t *trainer) choose(ctx context.Context, candidates []*scorer) (best int, err error) {
+	if len(candidates) == 1 {
+		return 0, nil
+	}
+	qualities := make([]float64, len(candidates))
+	for i, candidate := range candidates {
+		logits, err := t.task.Logits(ctx, candidate, t.task.Validation.Docs)
+		if bad, ok := errors.AsType[*emotion.DocumentError](err); ok {
+			// Callers would take the index for that of a training row.
+			return 0, fmt.Errorf("scoring the validation text %.40q: %w", t.task.Validation.Docs[bad.Index].Text, bad.Err)
+		} else if err != nil {
+			return 0, err
+		}
+		qualities[i] = t.task.Quality(logits, t.task.Validation)
+	}
+	return slices.Index(qualities, slices.Max(qualities)), nil
+}
