@@ -28,6 +28,7 @@ func init() {
 	Register[emotion.SideSource]("product", fusion.Product{})
 	Register[emotion.SideSource]("category", fusion.Category{})
 	Register[emotion.SideSource]("number", fusion.Number{})
+	Register[emotion.SideSource]("lexicon", fusion.Lexicon{})
 	Register[emotion.Classifier]("softmax", fusion.Softmax{})
 
 	Register[emotion.Tokenizer]("unicode", tokenize.Unicode{})
