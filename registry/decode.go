@@ -108,7 +108,7 @@ func decodePart(node *yaml.Node, p place) error {
 		for at < len(node.Content) && node.Content[at].Value != typeKey {
 			at += 2
 		}
-		if at == len(node.Content) {
+		if at == len(node.Content) || len(node.Content) > 2 && node.Content[at+1].ShortTag() == "!!null" {
 			return p.path.Errorf("%s is missing; it names the %s", typeKey, kindName(p.value.Type()))
 		}
 		name, pairs = node.Content[at+1], slices.Concat(node.Content[:at], node.Content[at+2:])

@@ -104,6 +104,24 @@ func TestLoadNamesAMissingPlugin(t *testing.T) {
 	}
 }
 
+func TestLoadOpensNoFileThatTheSpecNames(t *testing.T) {
+	t.Chdir(t.TempDir())
+	files := map[string]string{"vectors.txt": "2 2\ngood 1 0\nbad 0 1\n", "lexicon.tsv": "good\t1\nbad\t-1\n"}
+	for name, content := range files {
+		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	family := check(registry.Preset("pmi-rae", "tokenizer=unicode", "words.file=vectors.txt", "sentence.file=lexicon.tsv"))
+	model := check(family.Fit(t.Context(), emotiontest.Examples(), emotion.Training{Epochs: 1}))
+
+	t.Chdir(t.TempDir())
+	loaded, doc := check(registry.Load(bytes.NewReader(saved(t, model)))), emotion.Document{Text: "not good"}
+	if got, want := check(loaded.Predict(t.Context(), doc)), check(model.Predict(t.Context(), doc)); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func BenchmarkLoad50MB(b *testing.B) {
 	const words, dim = 50_000, 250
 	vectors := &embeddings.Vectors{Vocabulary: new(emotion.Vocabulary), Dim: dim, Data: make([]float32, words*dim)}

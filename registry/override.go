@@ -112,7 +112,7 @@ func findElement(p place, step string) (place, error) {
 	var found []int
 	for i := range list.Len() {
 		if part := list.Index(i); part.Kind() == reflect.Interface && !part.IsNil() {
-			if name, _ := nameOf(part); name == step {
+			if name, _ := nameOf(part); strings.EqualFold(name, step) {
 				found = append(found, i)
 			}
 		}

@@ -102,7 +102,7 @@ func findPart(kind reflect.Type, name string) (entry, error) {
 	var known []string
 	for _, e := range entries() {
 		if e.kind == kind {
-			if e.name == name {
+			if strings.EqualFold(e.name, name) {
 				return e, nil
 			}
 			known = append(known, e.name)

@@ -31,7 +31,7 @@ func TestOverrides(t *testing.T) {
 		`file=C:\a: b #1=2.txt`:             func(f *toy) { f.File = `C:\a: b #1=2.txt` },
 		`file="a\tb";words=[no, 007, 1.50]`: func(f *toy) { f.File, f.Words = "a\tb", []string{"no", "007", "1.50"} },
 		"limits.wait=2s;limits.deep=yes":    func(f *toy) { f.Limits.Wait, f.Limits.Deep = 2*time.Second, true },
-		"main=narrow":                       func(f *toy) { f.Main = &narrow{} },
+		"main=Narrow":                       func(f *toy) { f.Main = &narrow{} },
 		"main.type=narrow":                  func(f *toy) { f.Main = &narrow{Units: 5} },
 		"main=narrow;main.units=7":          func(f *toy) { f.Main = &narrow{Units: 7} },
 		"main={units: 7, type: narrow}":     func(f *toy) { f.Main = &narrow{Units: 7} },
@@ -92,6 +92,7 @@ func TestBadSpecs(t *testing.T) {
 	for spec, want := range map[string]string{
 		"# nothing":                                  "the spec is empty",
 		"size: 3":                                    "type is missing; it names the family",
+		"type:\nsize: 3":                             "type is missing",
 		"type: toys":                                 `unknown family "toys"`,
 		"type: toy\nsize: 3\nsize: 4":                "option size: it is given twice",
 		"type: toy\ntype: toy":                       "option type: it is given twice",
