@@ -60,9 +60,12 @@ func TestFailureKeepsTheOlderFile(t *testing.T) {
 		"error": func(w io.Writer) error { return errors.Join(text("half")(w), failure) },
 		"panic": func(w io.Writer) error { _ = text("half")(w); panic(failure) },
 		"ignored write error": func(w io.Writer) error {
-			w.(*File).file.Close()
+			f := w.(*File)
+			sound := f.file
+			f.file = nil // fails one write, as a full disk would
 			_ = text("lost")(w)
-			return nil
+			f.file = sound
+			return text("the rest")(w)
 		},
 		"failed sync": func(w io.Writer) error { return w.(*File).file.Close() },
 	} {
