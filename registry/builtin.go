@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"github.com/affect/affect/blend"
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/encoders"
@@ -12,6 +13,7 @@ import (
 // The built-in parts, by kind and name.
 func init() {
 	Register[emotion.Family]("network", emotion.Network{})
+	Register[emotion.Family]("blend", blend.Blend{})
 	Register[emotion.WordVectors]("table", embeddings.Table{})
 	for name, encoder := range map[string]emotion.SentenceEncoder{
 		"pool": encoders.Pool{}, "cnn": encoders.CNN{}, "conv": encoders.Conv{}, "lstm": encoders.LSTM{},
