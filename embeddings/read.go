@@ -153,9 +153,9 @@ func collect(ctx context.Context, rows rowReader, size shape, filter Filter) (*V
 		}
 		word, err := rows.next()
 		switch {
-		case err == io.EOF && read < size.words:
+		case errors.Is(err, io.EOF) && read < size.words:
 			return nil, fmt.Errorf("%w: it has %d of the %d words in its header", errCut, read, size.words)
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			return v, nil
 		case err != nil:
 			return nil, cutIfEnded(err)

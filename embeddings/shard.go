@@ -76,7 +76,8 @@ func (s *shard) readBlock(block int) error {
 			text = append(text, s.slot(fate.word))
 		}
 	}
-	s.text = append(text, SentenceEnd)
+	text = append(text, SentenceEnd)
+	s.text = text
 	return nil
 }
 
