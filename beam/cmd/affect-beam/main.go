@@ -1,0 +1,160 @@
+// Affect-beam tags documents or builds a lexicon on an Apache Beam runner.
+//
+//	affect-beam --job tag --model reviews.affect --input 'in/*.jsonl' --output tagged.jsonl
+//	affect-beam --job lexicon --input 'in/*.jsonl' --output lexicon.tsv
+//
+// It takes Beam's usual flags, such as --runner and --endpoint, and without them
+// runs on Prism in this process.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+
+	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/textio"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/x/beamx"
+
+	affectbeam "github.com/affect/affect/beam"
+	"github.com/affect/affect/dataset"
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/lexicon"
+	"github.com/affect/affect/registry"
+	_ "github.com/affect/affect/tokenize/gse"
+	_ "github.com/affect/affect/tokenize/jieba"
+)
+
+type job struct {
+	kind, input, format, output, rejects string
+	model                                string
+	tokenizer, positive, negative        string
+	pmi                                  lexicon.PMI
+}
+
+var errUsage = errors.New("wrong usage")
+
+func main() {
+	var j job
+	flag.StringVar(&j.kind, "job", "", "What to do: tag or lexicon.")
+	flag.StringVar(&j.input, "input", "", "The files to read, as a path or a glob.")
+	flag.StringVar(&j.format, "input_format", "jsonl", "What a line of input is: jsonl (a document) or lines (a text).")
+	flag.StringVar(&j.output, "output", "", "The file to write.")
+	flag.StringVar(&j.rejects, "rejects", "", "The file for bad rows (default: the output's name and .rejects.jsonl).")
+	flag.StringVar(&j.model, "model", "", "tag: a model file that every worker can read.")
+	flag.StringVar(&j.tokenizer, "tokenizer", "unicode", "lexicon: unicode, whitespace, jieba or gse.")
+	flag.StringVar(&j.positive, "positive", "", "lexicon: a local file of positive seeds, one a line.")
+	flag.StringVar(&j.negative, "negative", "", "lexicon: a local file of negative seeds, one a line.")
+	flag.StringVar(&j.pmi.Scope, "scope", "", "lexicon: document (the default), sentence or window.")
+	flag.IntVar(&j.pmi.Window, "window", 0, "lexicon: words on each side, for the window scope (default 10).")
+	flag.IntVar(&j.pmi.MinCount, "min_count", 0, "lexicon: fewest texts that a word must occur in (default 5).")
+	flag.Parse()
+	beam.Init() // on a worker, this never returns
+
+	if err := j.run(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "affect-beam:", err)
+		if errors.Is(err, errUsage) {
+			os.Exit(2)
+		}
+		os.Exit(1)
+	}
+}
+
+func (j job) run(ctx context.Context) error {
+	j.rejects = cmp.Or(j.rejects, j.output+".rejects.jsonl")
+	if err := j.check(ctx); err != nil {
+		return err
+	}
+	pipeline, s := beam.NewPipelineWithRoot()
+	docs, unreadable := beam.ParDo2(s, &parseFn{dataset.Format(j.format)}, textio.Read(s, j.input))
+	step := j.tag
+	if j.kind == "lexicon" {
+		step = j.buildLexicon
+	}
+	lines, rejected, err := step(s, docs)
+	if err != nil {
+		return err
+	}
+	write(s, j.output, lines)
+	write(s, j.rejects, beam.ParDo(s, formatRejected, beam.Flatten(s, unreadable, rejected)))
+	return beamx.Run(ctx, pipeline)
+}
+
+// check finds mistakes before a cluster is asked for anything.
+func (j job) check(ctx context.Context) error {
+	switch {
+	case j.kind != "tag" && j.kind != "lexicon":
+		return fmt.Errorf("%w: --job must be tag or lexicon", errUsage)
+	case j.input == "" || j.output == "":
+		return fmt.Errorf("%w: --input and --output are required", errUsage)
+	case j.format != string(dataset.JSONL) && j.format != string(dataset.Lines):
+		return fmt.Errorf("%w: --input_format must be jsonl or lines", errUsage)
+	case (j.kind == "tag") != (j.model != ""):
+		return fmt.Errorf("%w: --job tag, and no other, needs --model", errUsage)
+	case j.output == j.rejects:
+		return fmt.Errorf("%w: --rejects must be a file of its own", errUsage)
+	}
+	for _, path := range []string{j.input, j.model, j.positive, j.negative} {
+		if path == "" {
+			continue
+		}
+		if err := j.checkInput(ctx, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j job) checkInput(ctx context.Context, glob string) error {
+	files, err := filesystem.New(ctx, glob)
+	if err != nil {
+		return err
+	}
+	defer files.Close()
+	names, err := files.List(ctx, glob)
+	if err == nil && len(names) == 0 {
+		err = fmt.Errorf("no file matches %s", glob)
+	}
+	for _, name := range names {
+		if samePath(name, j.output) || samePath(name, j.rejects) {
+			return fmt.Errorf("%w: the output would destroy the input %s", errUsage, name)
+		}
+	}
+	return err
+}
+
+func samePath(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return a == b || errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+func (j job) tag(s beam.Scope, docs beam.PCollection) (lines, rejected beam.PCollection, _ error) {
+	tagged, rejected := affectbeam.Tag(s, j.model, docs)
+	return beam.ParDo(s, formatTagged, tagged), rejected, nil
+}
+
+func (j job) buildLexicon(s beam.Scope, docs beam.PCollection) (lines, rejected beam.PCollection, err error) {
+	j.pmi.Tokenizer = registry.Registered[emotion.Tokenizer]()[j.tokenizer]
+	for seeds, path := range map[*[]string]string{&j.pmi.Positive: j.positive, &j.pmi.Negative: j.negative} {
+		if path == "" {
+			continue
+		}
+		if *seeds, err = lexicon.ReadListFile(path); err != nil {
+			return lines, rejected, err
+		}
+	}
+	counts, rejected, err := affectbeam.Count(s, j.pmi, docs)
+	if err != nil {
+		return lines, rejected, fmt.Errorf("%w: %w", errUsage, err)
+	}
+	words, err := affectbeam.Lexicon(s, j.pmi, counts)
+	if err != nil {
+		return lines, rejected, err
+	}
+	return beam.ParDo(s, formatLexicon, beam.GroupByKey(s, beam.ParDo(s, gatherEntry, words))), rejected, nil
+}
