@@ -2,6 +2,7 @@ package linear
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -28,31 +29,25 @@ func (b *bag) clone() bag {
 
 // numberer is the scratch memory of [bag.number].
 type numberer struct {
-	*index
-	ids  []uint32
-	sums []float32 // by id; all zero between groups
+	ids    []uint32 // of each occurrence in the last bag
+	places []uint32 // a hash table by id: one more than its place in the merged bag
 }
-
-func newNumberer(x *index) *numberer { return &numberer{index: x, sums: make([]float32, x.len()+1)} }
 
 // number drops unknown features and merges a group's repeats. Above one, a
 // feature's summed strength counts by its square root.
-func (b *bag) number(n *numberer) {
+func (b *bag) number(x *index, n *numberer) {
 	n.ids = slices.Grow(n.ids[:0], len(b.features))[:len(b.features)]
-	n.find(b.features, n.ids)
-	features, values, sums, start, kept := b.features, b.values, n.sums, 0, 0
+	x.find(b.features, n.ids)
+	features, values, unknown, start, kept := b.features, b.values, uint32(x.len()), 0, 0
 	for g := range b.groups {
-		ids := n.ids[start:b.groups[g].end]
-		for i, id := range ids {
-			sums[id] += values[start+i]
+		known := kept
+		for i := start; i < b.groups[g].end; i++ {
+			features[known], values[known] = n.ids[i], values[i]
+			known += int(one(n.ids[i] != unknown))
 		}
-		sums[n.len()] = 0
-		for _, id := range ids {
-			sum := sums[id]
-			features[kept], values[kept], sums[id] = id, sum, 0
-			kept += int(one(math.Float32bits(sum) != 0))
-		}
-		start, b.groups[g].end = b.groups[g].end, kept
+		start = b.groups[g].end
+		kept += n.merge(features[kept:known], values[kept:known])
+		b.groups[g].end = kept
 	}
 	b.features, b.values = features[:kept], values[:kept]
 	for i, sum := range b.values {
@@ -60,6 +55,31 @@ func (b *bag) number(n *numberer) {
 		size := math.Float32frombits(max(math.Float32bits(sum)&^(1<<31), math.Float32bits(1)))
 		b.values[i] = sum / float32(math.Sqrt(float64(size)))
 	}
+}
+
+// merge sums the values of equal ids into the first of them, and returns how many differ.
+func (n *numberer) merge(ids []uint32, values []float32) int {
+	size := 8 << bits.Len(uint(len(ids))) // so sparse that probes seldom go on
+	n.places = slices.Grow(n.places[:0], size)[:size]
+	clear(n.places)
+	places, mask, kept := n.places, uint32(size-1), uint32(0)
+	for i, id := range ids {
+		value, slot := values[i], id&mask
+		// A new id takes the place kept, so that new and old ones go the same way.
+		ids[kept], values[kept] = id, 0
+		for {
+			place := places[slot]
+			fresh := one(place == 0)
+			if place += fresh * (kept + 1); ids[place-1] == id {
+				places[slot] = place
+				values[place-1] += value
+				kept += fresh
+				break
+			}
+			slot = (slot + 1) & mask
+		}
+	}
+	return int(kept)
 }
 
 // weigh multiplies each feature by its scale and brings each group to its length.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"strings"
+	"unicode/utf8"
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/lexicon"
@@ -51,9 +51,13 @@ func newCues(rules lexicon.Rules, contrast float64) *cues {
 	found := map[uint64]cue{}
 	for _, phrase := range slices.Sorted(maps.Keys(rules)) {
 		h := uint64(fnvOffset)
-		for _, letter := range strings.ReplaceAll(phrase, " ", "") {
-			found[h] = cue{h, found[h].role, true}
-			h = extend(h, string(letter))
+		for _, letter := range phrase {
+			if letter == ' ' || letter >= utf8.RuneSelf { // where a token may end
+				found[h] = cue{h, found[h].role, true}
+			}
+			if letter != ' ' {
+				h = extend(h, string(letter))
+			}
 		}
 		found[h] = cue{h, uint8(max(0, slices.Index(roles[:], rules[phrase].Role))), found[h].more}
 	}

@@ -9,17 +9,15 @@ import (
 // Evidence shares each feature's part of the label's logit among the words that
 // it is made of. With the other fields' parts and the bias, they add up to it.
 func (s *scorer) Evidence(doc emotion.Document, label int) (emotion.Evidence, error) {
-	r := s.readers.Get().(*reader)
-	defer s.readers.Put(r)
 	e := s.newExtractor()
 	e.spans = []span{}
 	if err := e.extract(&doc); err != nil {
 		return emotion.Evidence{}, err
 	}
 	merged := e.clone()
-	merged.number(r.numberer)
+	var n numberer
+	merged.number(s.index, &n)
 	merged.weigh(s.scales)
-	ids := r.numberer.ids
 
 	weights := make([]float64, len(e.text.words))
 	var sources []emotion.Contribution
@@ -33,7 +31,7 @@ func (s *scorer) Evidence(doc emotion.Document, label int) (emotion.Evidence, er
 		}
 		switch last := len(sources) - 1; {
 		case group.field == textField:
-			shareOut(weights, parts, ids[start:group.end], e.values[start:], e.spans[start:])
+			shareOut(weights, parts, n.ids[start:group.end], e.values[start:], e.spans[start:])
 		case last >= 0 && sources[last].Source == group.field:
 			sources[last].Weight += total
 		case group.field != "":

@@ -126,7 +126,7 @@ func (e *extractor) addField(doc *emotion.Document, field string) error {
 func (e *extractor) read(text string, into *passage) error {
 	tokens := &into.tokens
 	tokens.Reset()
-	if err := e.Tokenizer.Tokenize(text, tokens); err != nil {
+	if err := e.Tokenizer.Tokenize(e.respell(text), tokens); err != nil {
 		return err
 	}
 	words := slices.Grow(into.words[:0], tokens.Len())[:tokens.Len()]
@@ -145,6 +145,20 @@ func (e *extractor) read(text string, into *passage) error {
 	}
 	into.words = words
 	return nil
+}
+
+// respell applies the spellings, keeping every byte where it is.
+func (e *extractor) respell(text string) string {
+	if len(e.Spellings) == 0 {
+		return text
+	}
+	letters := []byte(text)
+	for i, from := range text {
+		if to, ok := e.Spellings[from]; ok {
+			utf8.EncodeRune(letters[i:], to)
+		}
+	}
+	return string(letters)
 }
 
 func (e *extractor) add(h uint64, strength float32, from span) {
@@ -194,15 +208,27 @@ func (e *extractor) addText() {
 	}
 }
 
-// addNGrams adds the n-grams of words[first:].
+// addNGrams adds the n-grams of words[first:]. Long texts spend most of their
+// time here, so plain words bypass addFrom.
 func (e *extractor) addNGrams(salt uint64, words []word, first, longest int) {
+	features, values := e.features, e.values
 	for i := first; i < len(words); i++ {
-		h := salt
-		for n, next := range words[i:min(i+longest, len(words))] {
-			h = pair(h, next.hash)
-			e.addFrom(words[i], h, ngramStrengths[n], span{i, i + n + 1})
+		w, h, run := words[i], salt, words[i:min(i+longest, len(words))]
+		if !w.negated && e.spans == nil {
+			for n := range run {
+				h = pair(h, run[n].hash)
+				features, values = append(features, keyOf(h)), append(values, ngramStrengths[n]*w.stress)
+			}
+			continue
 		}
+		e.features, e.values = features, values
+		for n := range run {
+			h = pair(h, run[n].hash)
+			e.addFrom(w, h, ngramStrengths[n], span{i, i + n + 1})
+		}
+		features, values = e.features, e.values
 	}
+	e.features, e.values = features, values
 }
 
 // addSkipGrams adds the pairs of words that stand a little apart, whatever the gap.

@@ -2,10 +2,11 @@ package linear
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/tokenize"
@@ -22,27 +23,19 @@ type Features struct {
 	Negation   string            `yaml:"negation" default:"mark" oneof:"mark flip off" help:"a negated word is a feature of its own (mark), and also counts against the plain word (flip)"`
 	Contrast   float64           `yaml:"contrast" default:"2" min:"1" max:"100" help:"how many times more a sentence counts after a 'but' than before it"`
 	Fields     []string          `yaml:"fields" help:"any of text, article, context, user, product, votes and extra.COLUMN (default: those that the data has)"`
+
+	// Spellings gives characters that are read as others, such as traditional
+	// Chinese ones as simplified. The two must be equally long in UTF-8, so that
+	// evidence points at the right words.
+	Spellings map[rune]rune `yaml:"-"`
 }
 
-// The fields of a document.
-const (
-	textField    = "text"
-	articleField = "article"
-	contextField = "context"
-	userField    = "user"
-	productField = "product"
-	votesField   = "votes"
-	extraPrefix  = "extra."
-)
+// longText is the mean number of words from which texts count as long.
+const longText = 100
 
-var fieldNames = []string{textField, articleField, contextField, userField, productField, votesField}
+var errNothingToRead = errors.New("there is nothing to learn from")
 
-const (
-	maxFields = 100
-	longText  = 100 // the mean number of words from which texts count as long
-)
-
-// Validate reports whether Fields names fields, each once.
+// Validate checks Fields and Spellings.
 func (f Features) Validate() error {
 	if len(f.Fields) > maxFields {
 		return fmt.Errorf("there are %d fields; the limit is %d", len(f.Fields), maxFields)
@@ -53,6 +46,11 @@ func (f Features) Validate() error {
 		}
 		if slices.Contains(f.Fields[:i], name) {
 			return fmt.Errorf("field %q is named twice", name)
+		}
+	}
+	for from, to := range f.Spellings {
+		if size := utf8.RuneLen(from); size < 0 || size != utf8.RuneLen(to) || from == utf8.RuneError {
+			return fmt.Errorf("%q cannot be read as %q: they must be characters of one length in UTF-8", from, to)
 		}
 	}
 	return nil
@@ -96,7 +94,7 @@ func (f Features) settle(ctx context.Context, task *emotion.Task) (_ Features, e
 	}
 	missing := slices.DeleteFunc(slices.Clone(f.Fields), func(name string) bool { return hasField(task.Train.Docs, name) })
 	if len(missing) == len(f.Fields) {
-		return f, fmt.Errorf("no training row has any %s", strings.Join(missing, " or "))
+		return f, fmt.Errorf("%w: no training row has any %s", errNothingToRead, strings.Join(missing, " or "))
 	}
 	if len(missing) > 0 {
 		task.Noticef("no training row has any %s", strings.Join(missing, " or "))
@@ -116,95 +114,4 @@ func meanLength(ctx context.Context, tokenizer emotion.Tokenizer, docs []emotion
 		words, texts = words+float64(tokens.Len()), texts+1
 	}
 	return words / max(texts, 1), ctx.Err()
-}
-
-// fieldText returns a field other than the votes.
-func fieldText(doc *emotion.Document, name string) string {
-	switch name {
-	case textField:
-		return doc.Text
-	case articleField:
-		return doc.Article
-	case contextField:
-		return strings.Join(doc.Context, "\n")
-	case userField:
-		return doc.User
-	case productField:
-		return doc.Product
-	}
-	return doc.Extra[strings.TrimPrefix(name, extraPrefix)]
-}
-
-func hasField(docs []emotion.Document, name string) bool {
-	return slices.ContainsFunc(docs, func(doc emotion.Document) bool {
-		if name == votesField {
-			return len(doc.Votes) > 0
-		}
-		return fieldText(&doc, name) != ""
-	})
-}
-
-// findFields lists the text and whichever other fields are worth reading.
-func findFields(task *emotion.Task) []string {
-	fields := []string{textField}
-	for _, name := range fieldNames[1:] {
-		if hasField(task.Train.Docs, name) {
-			fields = append(fields, name)
-		}
-	}
-	columns := map[string]bool{}
-	for i := range task.Train.Docs {
-		for column := range task.Train.Docs[i].Extra {
-			columns[column] = true
-		}
-	}
-	names := slices.Sorted(maps.Keys(columns))
-	for _, column := range names[:min(len(names), maxFields-len(fields))] {
-		switch category, telling := judgeColumn(task.Train, column); {
-		case category && telling:
-			task.Noticef("column %q nearly gives the answer away, so it is not read; name %s%s in fields to read it", column, extraPrefix, column)
-		case category:
-			fields = append(fields, extraPrefix+column)
-		}
-	}
-	if len(fields) > 1 {
-		task.Noticef("the model reads %s; set fields to choose others", strings.Join(fields, ", "))
-	}
-	return fields
-}
-
-// judgeColumn reports whether a column holds categories, each with several rows,
-// and whether they explain most of the answers' variance. Such a column, like the
-// stars that a label was made from, is unlikely to be there at prediction.
-func judgeColumn(rows emotion.Rows, column string) (category, telling bool) {
-	const rowsPerCategory, mostExplained = 10, 0.5
-	byValue := map[string][]int{}
-	var all []int
-	for i := range rows.Docs {
-		if value := rows.Docs[i].Extra[column]; value != "" {
-			byValue[value] = append(byValue[value], i)
-			all = append(all, i)
-		}
-	}
-	if len(byValue) < 2 || len(byValue)*rowsPerCategory > len(all) {
-		return false, false
-	}
-	left := 0.0
-	for _, value := range slices.Sorted(maps.Keys(byValue)) {
-		left += scatter(rows.Answers, byValue[value])
-	}
-	return true, left < (1-mostExplained)*scatter(rows.Answers, all)
-}
-
-// scatter is the summed squared distance of some answers from their mean.
-func scatter(answers [][]float32, places []int) (total float64) {
-	for label := range answers[0] {
-		var sum, squares float64
-		for _, i := range places {
-			x := float64(answers[i][label])
-			sum, squares = sum+x, squares+x*x
-		}
-		total += squares - sum*sum/float64(len(places))
-	}
-	return total
 }

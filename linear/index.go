@@ -10,7 +10,7 @@ import (
 // evenly spread: their top bits lead to within a step or two of the rank.
 type index struct {
 	keys   []uint32 // ascending, then endKey
-	starts []uint32  // by top bits, the rank of the first key that has them or higher ones
+	starts []uint32 // by top bits, the rank of the first key that has them or higher ones
 	shift  int
 }
 

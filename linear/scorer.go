@@ -3,7 +3,9 @@ package linear
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/affect/affect/emotion"
@@ -24,12 +26,12 @@ type space struct {
 // reader is one goroutine's scratch memory.
 type reader struct {
 	*extractor
-	numberer *numberer
+	numberer numberer
 }
 
 func newSpace(features Features, rules lexicon.Rules) *space {
 	s := &space{features: features, rules: rules, cues: newCues(rules, features.Contrast)}
-	s.readers.New = func() any { return &reader{s.newExtractor(), newNumberer(s.index)} }
+	s.readers.New = func() any { return &reader{extractor: s.newExtractor()} }
 	return s
 }
 
@@ -77,7 +79,7 @@ func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
 		if err := r.extract(&docs[i]); err != nil {
 			return &emotion.DocumentError{Index: i, Err: err}
 		}
-		r.number(r.numberer)
+		r.number(s.index, &r.numberer)
 		r.weigh(s.scales)
 		row := logits[i*labels:][:labels]
 		product(&r.bag, s.weights, row[:s.width])
@@ -92,19 +94,46 @@ func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
 }
 
 func (s *scorer) Save(into store.Store) error {
+	return cmp.Or(s.saveTables(into), emotion.PackTokenizer(s.features.Tokenizer, into))
+}
+
+func (s *scorer) saveTables(into store.Store) error {
+	var spellings []rune
+	for _, from := range slices.Sorted(maps.Keys(s.features.Spellings)) {
+		spellings = append(spellings, from, s.features.Spellings[from])
+	}
+	store.Put(into, "spellings", spellings)
 	store.Put(into, "keys", s.index.keys)
 	store.Put(into, "scales", s.scales)
 	store.Put(into, "weights", s.weights, s.index.len(), s.width)
 	store.Put(into, "unit", []float32{s.unit})
-	return cmp.Or(s.rules.Save(into.Sub("rules")), emotion.PackTokenizer(s.features.Tokenizer, into))
+	return s.rules.Save(into.Sub("rules"))
 }
 
 // restore reads what Save saved. The caller sets the family.
 func restore(features Features, from store.Store, target emotion.Target) (_ *scorer, err error) {
+	if features.Tokenizer, err = emotion.UnpackTokenizer(features.Tokenizer, from); err != nil {
+		return nil, err
+	}
+	return restoreTables(features, from, target)
+}
+
+func restoreTables(features Features, from store.Store, target emotion.Target) (*scorer, error) {
 	if !features.settled() {
 		return nil, errors.New("the model does not say which features it reads")
 	}
-	if features.Tokenizer, err = emotion.UnpackTokenizer(features.Tokenizer, from); err != nil {
+	spellings, err := store.Get[rune](from, "spellings")
+	if err != nil {
+		return nil, err
+	}
+	features.Spellings = nil
+	if len(spellings) > 0 {
+		features.Spellings = map[rune]rune{}
+	}
+	for i := 1; i < len(spellings); i += 2 {
+		features.Spellings[spellings[i-1]] = spellings[i]
+	}
+	if err := features.Validate(); err != nil {
 		return nil, err
 	}
 	rules, err := lexicon.RestoreRules(from.Sub("rules"))

@@ -112,7 +112,7 @@ func (t *trainer) pose(ctx context.Context) (*problem, error) {
 		}
 	}
 	var err error
-	if t.space.scales, err = census.weighting(ctx, t.Weighting, p); err != nil {
+	if t.space.scales, err = census.weighting(ctx, t.Weighting, *t.Trust, p); err != nil {
 		return nil, err
 	}
 	if t.start != nil {
@@ -180,12 +180,9 @@ func (t *trainer) number(ctx context.Context, p *problem) error {
 	if t.space.index, err = newIndex(keys); err != nil {
 		return err
 	}
-	numberers := make([]*numberer, parallel.Workers(ctx))
+	numberers := make([]numberer, parallel.Workers(ctx))
 	return parallel.For(ctx, len(p.bags), func(worker, i int) error {
-		if numberers[worker] == nil {
-			numberers[worker] = newNumberer(t.space.index)
-		}
-		p.bags[i].number(numberers[worker])
+		p.bags[i].number(t.space.index, &numberers[worker])
 		return nil
 	})
 }

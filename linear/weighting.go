@@ -10,7 +10,6 @@ import (
 var (
 	smoothing  = 4.0  // rows of ordinary labels added to each feature's counts
 	ratioFloor = 0.25 // the squared ratio that a feature keeps though it tells nothing alone
-	ratioTrust = 0.1  // how much of its ratio a weight starts from
 )
 
 // census counts the rows that hold each feature, in all and by label.
@@ -56,7 +55,7 @@ func (c *census) ratio(feature, label int) float64 {
 
 // weighting returns each feature's scale. Unless it is plain TF-IDF, it also
 // gives p a prior: a weight starts near its ratio and may move the more, the larger that is.
-func (c *census) weighting(ctx context.Context, name string, p *problem) ([]uint8, error) {
+func (c *census) weighting(ctx context.Context, name string, trust float64, p *problem) ([]uint8, error) {
 	const chunk = 1 << 14
 	width, scales := p.width, make([]uint8, len(c.counts))
 	p.start = make([]float32, len(scales)*width)
@@ -74,7 +73,7 @@ func (c *census) weighting(ctx context.Context, name string, p *problem) ([]uint
 			mean := 0.0
 			for label := range variances {
 				ratio := c.ratio(feature, label)
-				p.start[feature*width+label] = float32(ratioTrust * ratio)
+				p.start[feature*width+label] = float32(trust * ratio)
 				variances[label] = ratioFloor + ratio*ratio
 				mean += variances[label] / float64(width)
 			}

@@ -31,6 +31,7 @@ func init() {
 	Register[emotion.SideSource]("category", fusion.Category{})
 	Register[emotion.SideSource]("number", fusion.Number{})
 	Register[emotion.SideSource]("lexicon", fusion.Lexicon{})
+	Register[emotion.SideSource]("ngram", linear.Source{})
 	Register[emotion.Classifier]("softmax", fusion.Softmax{})
 
 	Register[emotion.Tokenizer]("unicode", tokenize.Unicode{})
