@@ -14,8 +14,8 @@ type calibration struct {
 	Thresholds []float64 `json:"thresholds,omitempty"` // multi-label: the probability above which a label holds
 }
 
-// The priors pull towards leaving logits as they are, with the force of a few
-// rows: decisive on a tiny validation set and negligible on a large one.
+// The priors pull towards the raw logits and a usual threshold, with the force
+// of a few rows: decisive on a tiny validation set and negligible on a large one.
 const (
 	scalePrior     = 4
 	shiftPrior     = 1
@@ -33,6 +33,10 @@ func calibrate(target Target, logits []float32, rows Rows) calibration {
 		return c
 	}
 	c.Thresholds = make([]float64, width)
+	usual := 0.25 // half a middling F1
+	if len(rows.Docs) == 0 {
+		usual = 0.5 // uncalibrated logits are only known to change sign at the boundary
+	}
 	for label := range width {
 		ranked := rankRows(logits, rows, label)
 		scale, shift := fitPlatt(ranked)
@@ -41,7 +45,7 @@ func calibrate(target Target, logits []float32, rows Rows) calibration {
 		// That estimate is steadier than the best cut seen, so take their mean.
 		threshold := (curve.bestF1/2 + sigmoid(scale*curve.cut+shift)) / 2
 		c.Scale[label], c.Shift[label] = scale, shift
-		c.Thresholds[label] = (curve.positives*threshold + thresholdPrior*0.5) / (curve.positives + thresholdPrior)
+		c.Thresholds[label] = (curve.positives*threshold + thresholdPrior*usual) / (curve.positives + thresholdPrior)
 	}
 	return c
 }

@@ -90,6 +90,11 @@ func TestRefittedScorerIsCalibratedOnItsEarlierLogits(t *testing.T) {
 	near(t, "scale", model.calibration.Scale[0], 0.2, 0.03)
 }
 
+func TestAFewMoreRowsKeepTheCalibration(t *testing.T) {
+	first := fitted(simulate(SingleLabel, 1000, 5), Training{})
+	near(t, "scale", fitted(labelled("a"), Training{From: first}).calibration.Scale[0], first.calibration.Scale[0], 0)
+}
+
 func TestQuality(t *testing.T) {
 	for _, kind := range []Kind{SingleLabel, MultiLabel, VoteShares} {
 		task := must(NewTask(simulate(kind, 400, 1), Training{AllRows: true}))

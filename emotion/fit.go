@@ -40,6 +40,9 @@ func Fit(ctx context.Context, family Family, examples []Example, t Training) (Mo
 	if err != nil {
 		return nil, err
 	}
+	if from, ok := t.From.(*Trained); ok && len(logits) == 0 {
+		return newTrained(scorer, task.Target, from.calibration), stopped
+	}
 	return newTrained(scorer, task.Target, calibrate(task.Target, logits, rows)), stopped
 }
 

@@ -33,8 +33,11 @@ func (cmd *modelsCmd) Run(c *console) error {
 			return err
 		}
 	}
-	for _, part := range parts {
-		c.describePart(part)
+	for i, part := range parts {
+		c.printf("# The %s %s:\n", part.Kind, part.Name)
+		if i+1 == len(parts) || !slices.Equal(part.Options, parts[i+1].Options) {
+			c.describeOptions(part.Options)
+		}
 	}
 	return nil
 }
@@ -74,10 +77,12 @@ func (c *console) describeFamily(name string) error {
 	return err
 }
 
-func (c *console) describePart(part registry.Part) {
-	c.printf("# The %s %s has %d options.\n", part.Kind, part.Name, len(part.Options))
+func (c *console) describeOptions(options []registry.Option) {
+	if len(options) == 0 {
+		c.printf("#   no options\n")
+	}
 	var rows [][]string
-	for _, o := range part.Options {
+	for _, o := range options {
 		facts := o.Type
 		if o.Range != "" {
 			facts += ", " + o.Range

@@ -30,7 +30,7 @@ func (f *trainingFlags) family(name string) (emotion.Family, error) {
 		return family, err
 	}
 	if family, err = parseFamily(name, append(slices.Clone(f.Set), "words.file="+f.Vectors)...); err != nil {
-		return nil, usagef("--vectors needs a model with word vectors, and %s has none to replace (%w)", name, err)
+		return nil, usagef("--vectors needs a model with word vectors, such as textcnn, and does not fit %s\n%w", name, err)
 	}
 	return family, nil
 }

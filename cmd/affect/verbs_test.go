@@ -132,6 +132,20 @@ func TestTrainFrom(t *testing.T) {
 	affect(t, "", "train", "--from", model, "--data", odd, "--out", model).expect(t, exitFailure, "odd.csv:2", "puzzled")
 }
 
+func TestSamplesTrainRealModels(t *testing.T) {
+	model := filepath.Join(t.TempDir(), "m.affect")
+	for data, text := range map[string]string{englishSample: "The staff were rude", chineseSample: "服务太差了"} {
+		affect(t, "", "train", "--model", "ngram", "--data", data, "--out", model).expect(t, 0, "150 rows")
+		affect(t, "", "predict", "--model", model, text).expect(t, 0, "negative")
+	}
+	vectors := tempFile(t, "a #b.vec", "2 3\nhappy 1 0 0\nsad 0 1 0\n")
+	affect(t, "", "train", "--model", "bi-hsnn", "--data", newsSample, "--out", model, "--epochs", "1", "--vectors", vectors).expect(t, 0, "of size 3")
+	if err := os.Remove(vectors); err != nil {
+		t.Fatal(err)
+	}
+	affect(t, "", "train", "--from", model, "--data", newsSample, "--out", model, "--epochs", "1").expect(t, 0)
+}
+
 func TestEval(t *testing.T) {
 	model := countsModel(t, tempFile(t, "train.csv", "text,label\ngood,好评\nbad,差评\n"))
 	data := tempFile(t, "test.csv", "text,label\ngood,好评\ngood,差评\nbad,差评\nbad,差评\n")
