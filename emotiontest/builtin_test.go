@@ -1,13 +1,17 @@
 package emotiontest
 
 import (
+	"os"
 	"strings"
 	"testing"
 
+	"github.com/affect/affect/blend"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/encoders"
 	"github.com/affect/affect/fusion"
+	"github.com/affect/affect/linear"
 	"github.com/affect/affect/registry"
+	_ "github.com/affect/affect/tokenize/gse"
 )
 
 // The built-in parts and presets, listed before any test registers its own.
@@ -19,6 +23,17 @@ var configured = map[string]any{
 	"category": fusion.Category{Column: "shop"},
 	"number":   fusion.Number{Column: "price"},
 	"network":  host(),
+	"blend":    blend.Blend{Members: []emotion.Family{host(), linear.NGram{}}},
+}
+
+func TestMain(m *testing.M) {
+	cache, err := os.MkdirTemp("", "affect")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(cache)
+	os.Setenv("AFFECT_CACHE", cache) // where jieba unpacks its dictionary
+	m.Run()
 }
 
 func builtin[Kind any](name string) Kind {
@@ -32,6 +47,9 @@ func TestEveryBuiltinPart(t *testing.T) {
 	for _, part := range builtinParts {
 		t.Run(part.Kind+"/"+part.Name, func(t *testing.T) {
 			t.Parallel()
+			if testing.Short() && (part.Name == "jieba" || part.Name == "gse") {
+				t.Skip("loading its dictionary takes seconds")
+			}
 			var err error
 			switch part.Kind {
 			case "tokenizer":

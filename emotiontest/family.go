@@ -64,7 +64,7 @@ func (m *trial) fit(threads int) (*emotion.Trained, error) {
 
 func score(model *emotion.Trained, docs ...emotion.Document) ([][]float32, error) {
 	width := len(model.Labels())
-	logits := slices.Repeat([]float32{float32(math.NaN())}, len(docs)*width)
+	logits := make([]float32, len(docs)*width)
 	if model.Target().Kind == emotion.VoteShares {
 		docs = slices.Clone(docs)
 		for i := range docs {

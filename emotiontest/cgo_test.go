@@ -1,0 +1,5 @@
+//go:build cgo
+
+package emotiontest
+
+import _ "github.com/affect/affect/tokenize/jieba"
