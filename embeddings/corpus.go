@@ -1,7 +1,6 @@
 package embeddings
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -69,7 +68,7 @@ func (c *Corpus) AddSentences(words []string, sentences iter.Seq[[]int32]) error
 
 // AddTexts tokenizes texts, on all the cores that ctx allows, and adds them.
 func (c *Corpus) AddTexts(ctx context.Context, texts iter.Seq2[string, error], tokenizer emotion.Tokenizer) error {
-	tokenizer, err := choose(tokenizer, texts)
+	tokenizer, err := emotion.ChooseStreamTokenizer(tokenizer, texts)
 	if err != nil {
 		return err
 	}
@@ -89,18 +88,6 @@ func (c *Corpus) AddTexts(ctx context.Context, texts iter.Seq2[string, error], t
 		}
 	}
 	return c.addBatches(ctx, batches[:full+1], tokenizer)
-}
-
-func choose(tokenizer emotion.Tokenizer, texts iter.Seq2[string, error]) (emotion.Tokenizer, error) {
-	var readErr error
-	chosen, err := emotion.ChooseTokenizer(tokenizer, func(yield func(string) bool) {
-		for text, err := range texts {
-			if readErr = err; err != nil || !yield(text) {
-				return
-			}
-		}
-	})
-	return chosen, cmp.Or(readErr, err)
 }
 
 // addBatches looks up known words in parallel, then numbers new ones in order.

@@ -18,9 +18,10 @@ type Table struct {
 	Start    string   `yaml:"start" default:"skipgram" oneof:"skipgram cbow random" help:"word2vec on the training texts and any unlabelled ones, or random numbers"`
 	File     string   `yaml:"file" help:"a file of vectors to start from"`
 	Vectors  *Vectors `yaml:"-"`
-	Unseen   *int     `yaml:"unseen" default:"20000" min:"0" max:"10000000" help:"most words that have a starting vector but are not in the training texts"`
+	Trainer  Trainer  `yaml:"-"` // takes the place of the word2vec that Start names
+	Unseen   *int     `yaml:"unseen" default:"20000" min:"0" max:"5000000" help:"most words that have a starting vector but are not in the training texts"`
 	MinCount int      `yaml:"min_count" default:"2" min:"1" max:"1000000" help:"rarer words with no starting vector share one vector"`
-	MaxWords int      `yaml:"max_words" default:"50000" min:"1" max:"10000000" help:"most words from the training texts"`
+	MaxWords int      `yaml:"max_words" default:"50000" min:"1" max:"5000000" help:"most words from the training texts"`
 	Scale    float64  `yaml:"scale" default:"0.3" min:"0.0001" max:"100" help:"root mean square of the starting numbers"`
 	Rate     float64  `yaml:"rate" default:"1" min:"1e-9" max:"1000" help:"factor on the learning rate"`
 	Dropout  float64  `yaml:"dropout" min:"0" max:"0.95" help:"share of each distinct word's numbers cleared in a training batch"`
@@ -36,17 +37,15 @@ func (t Table) Build(b *emotion.Builder) (emotion.Words, error) {
 			return emotion.Words{}, err
 		}
 		b.Store.PutStrings("vocabulary", t.words(&b.Corpus.Counter, start))
-		if err := b.Store.PutJSON("dim", start.Dim); err != nil {
-			return emotion.Words{}, err
-		}
+		t.Dim, t.Vectors, t.Trainer = start.Dim, nil, nil
 	}
 	words, err := b.Store.GetStrings("vocabulary")
-	if err := errors.Join(err, b.Store.GetJSON("dim", &t.Dim)); err != nil {
+	if err != nil {
 		return emotion.Words{}, err
 	}
 	vectors := b.Param("vectors", len(words), t.Dim, func(m nn.Matrix, r *rand.Rand) { t.fill(m, words, start, r) })
 	vectors.Rate, vectors.Decay = float32(t.Rate), float32(t.L2)
-	return emotion.Words{Vocabulary: emotion.NewVocabulary(words), Width: t.Dim, Embed: func(g *nn.Graph, ids []int32) *nn.Value {
+	return emotion.Words{Vocabulary: emotion.NewVocabulary(words), Width: t.Dim, Settled: t, Embed: func(g *nn.Graph, ids []int32) *nn.Value {
 		return g.Dropout(g.Lookup(vectors, ids), t.Dropout)
 	}}, nil
 }
@@ -66,7 +65,7 @@ func (t Table) start(b *emotion.Builder) (vectors *Vectors, err error) {
 		if vectors, err = ReadFile(corpus.Context, t.File, Filter{Wanted: wanted, Others: *t.Unseen}); err != nil {
 			return nil, err
 		}
-	case t.Start == "random":
+	case t.Start == "random" && t.Trainer == nil:
 		return none, nil
 	default:
 		if vectors, err = t.train(b); errors.Is(err, ErrTooLittleText) {
@@ -88,8 +87,10 @@ func (t Table) train(b *emotion.Builder) (*Vectors, error) {
 			return nil, err
 		}
 	}
-	return Word2Vec{Method: t.Start, Dim: t.Dim, MinCount: max(t.MinCount, 2), MaxWords: t.MaxWords + *t.Unseen}.
-		Train(b.Corpus.Context, &corpus, b.Corpus.Task.Training)
+	if t.Trainer == nil {
+		t.Trainer = Word2Vec{Method: t.Start, Dim: t.Dim, MinCount: max(t.MinCount, 2), MaxWords: t.MaxWords + *t.Unseen}
+	}
+	return t.Trainer.Train(b.Corpus.Context, &corpus, b.Corpus.Task.Training)
 }
 
 // speller returns a word as the tokenizer gives it, or "" if that is not one token.

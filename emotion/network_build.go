@@ -30,7 +30,9 @@ func (net *network) buildParts(b *Builder) (err error) {
 		if b.Words, err = n.Words.Build(b.Sub("words")); cmp.Or(err, net.params.Err()) != nil {
 			return fmt.Errorf("words: %w", cmp.Or(err, net.params.Err()))
 		}
-		net.words = b.Words
+		if net.words = b.Words; b.Words.Settled != nil {
+			net.options.Words = b.Words.Settled
+		}
 	}
 	widths := map[Join]int{}
 	for i, part := range n.Sources {

@@ -36,6 +36,8 @@ type Words struct {
 	Width      int
 	// Embed returns a row for each id; [nn.None] is the one word of an empty text.
 	Embed func(g *nn.Graph, ids []int32) *nn.Value
+	// Settled, if not nil, replaces the part in the model's spec: it has the options that the data decided.
+	Settled WordVectors
 }
 
 // SentenceEncoder is the part that turns a sentence's word vectors into one vector.

@@ -1,6 +1,7 @@
 package emotion
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/affect/affect/store"
@@ -30,6 +31,19 @@ func ChooseTokenizer(t Tokenizer, texts iter.Seq[string]) (Tokenizer, error) {
 		return chooser.Choose(texts)
 	}
 	return t, nil
+}
+
+// ChooseStreamTokenizer is [ChooseTokenizer] for texts that are still to be read.
+func ChooseStreamTokenizer(t Tokenizer, texts iter.Seq2[string, error]) (Tokenizer, error) {
+	var readErr error
+	chosen, err := ChooseTokenizer(t, func(yield func(string) bool) {
+		for text, err := range texts {
+			if readErr = err; err != nil || !yield(text) {
+				return
+			}
+		}
+	})
+	return chosen, cmp.Or(readErr, err)
 }
 
 // PackTokenizer saves the data of t, if it has any.

@@ -29,7 +29,7 @@ func (p PMIRAE) Build(b *emotion.Builder, in emotion.Input) (emotion.Encoder, er
 	}
 	words := b.Words.Vocabulary.Words()
 	if b.Corpus != nil {
-		polarities, err := p.lexicon(b)
+		polarities, err := lexicon.ForTask(b.Corpus.Context, b.Corpus.Task, b.Tokenizer, p.Lexicon, p.File)
 		if err != nil {
 			return emotion.Encoder{}, err
 		}
@@ -47,24 +47,6 @@ func (p PMIRAE) Build(b *emotion.Builder, in emotion.Input) (emotion.Encoder, er
 	j := &judge{table, nn.NewLinear(b.Scope.Sub("polarity"), in.Width, 2), float32(p.Polarity)}
 	j.softmax.W.Decay = 1e-7
 	return p.build(b, in.Width, j), err
-}
-
-func (p PMIRAE) lexicon(b *emotion.Builder) (l lexicon.Lexicon, err error) {
-	switch l = p.Lexicon; {
-	case l != nil:
-	case p.File != "":
-		l, err = lexicon.ReadFile(p.File)
-	default:
-		l, err = lexicon.PMI{Tokenizer: b.Tokenizer}.Build(b.Corpus.Context, b.Corpus.Task.AllTexts())
-		if _, unseeded := errors.AsType[*lexicon.SeedError](err); unseeded {
-			b.Corpus.Task.Noticef("the texts have too few opinion words to build a lexicon from, so the built-in ones teach the trees")
-			l, err = lexicon.DefaultSeeds(), nil
-		}
-	}
-	if err := cmp.Or(err, l.Validate()); err != nil {
-		return nil, err
-	}
-	return l.Normalize(b.Tokenizer)
 }
 
 // judge labels the nodes of trees, and learns to tell those labels.

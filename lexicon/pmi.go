@@ -56,13 +56,7 @@ func (p PMI) Build(ctx context.Context, texts iter.Seq2[string, error]) (Lexicon
 // of a corpus can be counted with the same one.
 func (p PMI) Choose(texts iter.Seq2[string, error]) (PMI, error) {
 	var err error
-	p.Tokenizer, err = emotion.ChooseTokenizer(orWords(p.Tokenizer), func(yield func(string) bool) {
-		for text, err := range texts {
-			if err != nil || !yield(text) { // counting meets the same error and reports it
-				return
-			}
-		}
-	})
+	p.Tokenizer, err = emotion.ChooseStreamTokenizer(orWords(p.Tokenizer), texts)
 	return p, err
 }
 
