@@ -8,6 +8,7 @@ import (
 	"github.com/affect/affect/fusion"
 	"github.com/affect/affect/linear"
 	"github.com/affect/affect/tokenize"
+	"github.com/affect/affect/topics"
 )
 
 // The built-in parts, by kind and name.
@@ -32,6 +33,7 @@ func init() {
 	Register[emotion.SideSource]("number", fusion.Number{})
 	Register[emotion.SideSource]("lexicon", fusion.Lexicon{})
 	Register[emotion.SideSource]("ngram", linear.Source{})
+	Register[emotion.SideSource]("topics", fusion.Topics{})
 	Register[emotion.Classifier]("softmax", fusion.Softmax{})
 
 	Register[emotion.Tokenizer]("unicode", tokenize.Unicode{})
@@ -40,4 +42,5 @@ func init() {
 
 	Register[emotion.Family]("ngram", linear.NGram{})
 	Register[emotion.Family]("word-emotion", linear.WordEmotion{})
+	Register[emotion.Family]("topic", topics.Learner{})
 }

@@ -33,6 +33,7 @@ type verbs struct {
 	Models     modelsCmd     `cmd:"" help:"List presets, parts and ready models, or describe one."`
 	Embed      embedCmd      `cmd:"" help:"Train, query and convert word vectors."`
 	Lexicon    lexiconCmd    `cmd:"" help:"Learn opinion words from texts, and score texts with them."`
+	Topics     topicsCmd     `cmd:"" help:"Show, chart and apply the topics of a topic model."`
 	Completion completionCmd `cmd:"" help:"Print the line that sets up completion in your shell."`
 
 	Version kong.VersionFlag `help:"Print the version."`

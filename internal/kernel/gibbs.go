@@ -7,26 +7,31 @@ import (
 )
 
 // Token is an occurrence of a word in a topic model, by its rows of counts.
-// Row 0 of the contexts and of the words is empty, and stands for "not counted".
+// Row 0 of the contexts and of the pairs counts nothing, and holds only a prior.
 type Token = struct{ Doc, Context, Word, Pair uint32 }
 
-// Gibbs draws the topics of words. Topic k weighs
+// Gibbs draws the topics of words. Each topic weighs
 //
-//	side·(doc + Alpha) · (pair + (word + Beta)·Scale) / (context + Smoothing)
+//	doc · (pair + word·Scale) / context
 //
-// where the counts leave the token itself out. It is safe for concurrent use.
+// once the token itself is taken out: one from its counts, and DocStep times
+// its side from its document. The tables have a column for each topic.
 type Gibbs struct {
-	Docs, Sides            Matrix // by document and topic
-	Contexts               Matrix // by the word before and topic
-	Scale                  []float32
-	Alpha, Beta, Smoothing float32
+	Docs, Sides, Contexts, Words Matrix
+	Scale                        []float32
+	DocStep                      float32
 }
 
-// NewGibbs returns empty tables whose rows are padded to whole vectors.
-func NewGibbs(topics, docs, contexts int) Gibbs {
+// NewGibbs returns empty tables.
+func NewGibbs(topics, docs, contexts, words int) Gibbs {
+	table := func(rows int) Matrix { return NewTopicTable(rows, topics) }
+	return Gibbs{table(docs), table(docs), table(contexts), table(words), table(1).Data, 1}
+}
+
+// NewTopicTable returns a matrix whose rows are padded with zeros to whole vectors.
+func NewTopicTable(rows, topics int) Matrix {
 	stride := (topics + drawLanes - 1) / drawLanes * drawLanes
-	table := func(rows int) Matrix { return Matrix{grow(nil, max(rows, 1)*stride), rows, topics, stride} }
-	return Gibbs{Docs: table(docs), Sides: table(docs), Contexts: table(contexts), Scale: table(1).Data}
+	return Matrix{grow(nil, rows*stride), rows, topics, stride}
 }
 
 const (
@@ -35,73 +40,77 @@ const (
 	drawBatch = 16
 )
 
-// Resample counts the tokens into words, the table of their Word and Pair rows,
-// which has the stride of the others. Then it draws their topics again, and
-// keeps those counts up to date after every few draws.
-func (g *Gibbs) Resample(topics []uint16, tokens []Token, words []float32, random *rand.PCG) {
-	stride := g.Docs.Stride
-	docs, contexts, rows := min(len(g.Docs.Data), len(g.Sides.Data))/stride, len(g.Contexts.Data)/stride, len(words)/stride
-	if stride%drawLanes != 0 || len(g.Scale) < stride || g.Docs.Cols > stride {
-		panic("kernel: the tables of a sampler are not padded")
+// Resample draws the tokens' topics again. It first counts the tokens into
+// pairs, and keeps those and Words up to date after every few draws. Calls that
+// share neither words nor pairs may run at once. The padding of Contexts must not be zero.
+func (g *Gibbs) Resample(topics []uint16, tokens []Token, pairs Matrix, random *rand.PCG) {
+	stride, count := g.Docs.Stride, g.Docs.Cols
+	rows := func(m Matrix) uint32 {
+		if m.Stride != stride || stride%drawLanes != 0 || count > stride {
+			panic("kernel: the tables of a sampler are not padded alike")
+		}
+		return uint32(len(m.Data) / stride)
 	}
-	for i, t := range tokens {
-		k := int(topics[i])
-		if int(t.Doc) >= docs || int(t.Context) >= contexts || int(max(t.Word, t.Pair)) >= rows || k >= g.Docs.Cols {
+	end := Token{min(rows(g.Docs), rows(g.Sides)), rows(g.Contexts), rows(g.Words), rows(pairs)}
+	words, scale := g.Words.Data, fit(g.Scale, stride)
+	for i, k := range topics[:len(tokens)] {
+		t := &tokens[i]
+		if t.Doc >= end.Doc || t.Context >= end.Context || t.Word >= end.Word || t.Pair >= end.Pair || int(k) >= count {
 			panic("kernel: a token is out of range")
 		}
-		words[int(t.Word)*stride+k] += counted[min(t.Word, 1)]
-		words[int(t.Pair)*stride+k] += counted[min(t.Pair, 1)]
+		if t.Pair != 0 {
+			pairs.Data[int(t.Pair)*stride+int(k)]++
+		}
 	}
-	var (
-		uniform = make([]float32, drawBatch)
-		drawn   = make([]uint16, drawBatch)
-		sums    = grow(nil, drawBatch*stride)
-	)
+	uniform, drawn, sums := make([]float32, drawBatch), make([]uint16, drawBatch), grow(nil, drawBatch*stride)
 	for len(tokens) > 0 {
-		batch := tokens[:min(len(tokens), drawBatch)]
+		n := min(len(tokens), drawBatch)
 		for i := 0; i < drawBatch; i += 2 {
 			bits := random.Uint64()
 			uniform[i], uniform[i+1] = float32(int32(bits>>40))*0x1p-24, float32(int32(bits&(1<<24-1)))*0x1p-24
 		}
-		weighTopics(sums, batch, topics, g.Docs.Data, g.Sides.Data, g.Contexts.Data, words, g.Scale[:stride], g.Alpha, g.Beta, g.Smoothing)
-		pickTopics(drawn[:len(batch)], uniform, sums, stride)
-		for i, t := range batch {
-			from, to := int(topics[i]), int(drawn[i])
-			if to >= g.Docs.Cols {
-				continue // rounding reached the padding
-			}
-			word, pair := int(t.Word)*stride, int(t.Pair)*stride
-			inWord, inPair := counted[min(t.Word, 1)], counted[min(t.Pair, 1)]
-			words[word+from] -= inWord
-			words[word+to] += inWord
-			words[pair+from] -= inPair
-			words[pair+to] += inPair
-			topics[i] = uint16(to)
-		}
-		tokens, topics = tokens[len(batch):], topics[len(batch):]
+		weighTopics(sums, tokens[:n], topics, min(len(tokens)-n, drawBatch), g.Docs.Data, g.Sides.Data, g.Contexts.Data, words, pairs.Data, scale, g.DocStep)
+		pickTopics(drawn[:n], uniform, sums, stride)
+		move(topics, drawn[:n], tokens, words, pairs.Data, stride, count)
+		tokens, topics = tokens[n:], topics[n:]
 	}
 }
 
-// counted keeps row 0 empty without a branch, which could not be predicted.
-var counted = [2]float32{0, 1}
+func move(topics, drawn []uint16, tokens []Token, words, pairs []float32, stride, count int) {
+	topics, tokens = topics[:len(drawn)], tokens[:len(drawn)]
+	for i, k := range drawn {
+		from, to := int(topics[i]), int(k)
+		if to >= count {
+			continue // rounding reached the padding
+		}
+		topics[i] = k
+		word := int(tokens[i].Word) * stride
+		words[word+from]--
+		words[word+to]++
+		if pair := int(tokens[i].Pair) * stride; pair != 0 {
+			pairs[pair+from]--
+			pairs[pair+to]++
+		}
+	}
+}
 
 var weighTopics, pickTopics, odds = weighTopicsGo, pickTopicsGo, oddsGo
 
 // weighTopicsGo writes a row of running sums of weights for each token. The
-// vector versions sum within each lane, so they visit the topics in another order.
-func weighTopicsGo(sums []float32, tokens []Token, topics []uint16, docs, sides, contexts, words, scale []float32, alpha, beta, smoothing float32) {
+// vector versions sum within each lane, so they visit the topics in another
+// order; they also prefetch the rows of the token so many places ahead.
+func weighTopicsGo(sums []float32, tokens []Token, topics []uint16, _ int, docs, sides, contexts, words, pairs, scale []float32, docStep float32) {
 	n := len(scale)
 	row := func(table []float32, i uint32) []float32 { return table[int(i)*n:][:n] }
 	for i, t := range tokens {
-		doc, side, context := row(docs, t.Doc), row(sides, t.Doc), row(contexts, t.Context)
-		word, pair, sum := row(words, t.Word), row(words, t.Pair), row(sums, uint32(i))
-		total := float32(0)
+		doc, context, word, pair := row(docs, t.Doc), row(contexts, t.Context), row(words, t.Word), row(pairs, t.Pair)
+		sum, own, total := row(sums, uint32(i)), int(topics[i]), float32(0)
 		for k := range n {
 			d, c, w, p := doc[k], context[k], word[k], pair[k]
-			if k == int(topics[i]) {
-				d, c, w, p = max(d-1, 0), max(c-1, 0), max(w-1, 0), max(p-1, 0)
+			if k == own {
+				d, c, w, p = d-docStep*row(sides, t.Doc)[k], c-float32(min(t.Context, 1)), w-1, p-float32(min(t.Pair, 1))
 			}
-			total += side[k] * (d + alpha) * (p + (w+beta)*scale[k]) / (c + smoothing)
+			total += d * (p + w*scale[k]) / c
 			sum[k] = total
 		}
 	}

@@ -7,19 +7,21 @@ import (
 	"testing"
 )
 
-func randomGibbs(r *rand.Rand, topics, rows int) (g Gibbs, words Matrix) {
-	g, words = NewGibbs(topics, rows, rows), NewGibbs(topics, rows, 0).Docs
-	g.Alpha, g.Beta, g.Smoothing = 0.5, 0.1, 2
+func randomGibbs(r *rand.Rand, topics, rows int) (g Gibbs, pairs Matrix) {
+	g, pairs = NewGibbs(topics, rows, rows, rows), NewTopicTable(rows, topics)
+	for i := range g.Contexts.Data {
+		g.Contexts.Data[i] = float32(2 + r.IntN(4))
+	}
 	for k := range topics {
 		g.Scale[k] = 0.1 + r.Float32()
 		for i := range rows {
 			g.Sides.Row(i)[k] = r.Float32()
-			for _, counts := range []Matrix{g.Docs, g.Contexts, words} {
-				counts.Row(i)[k] = float32(min(i, 1) * r.IntN(4))
+			for _, counts := range []Matrix{g.Docs, g.Words, pairs} {
+				counts.Row(i)[k] = float32(1 + r.IntN(4))
 			}
 		}
 	}
-	return g, words
+	return g, pairs
 }
 
 // The versions order the topics differently, so what must agree is the part of
@@ -28,14 +30,14 @@ func TestDrawsMatchTheirTwins(t *testing.T) {
 	const steps = 20_000
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, topics := range []int{1, 2, 8, 15, 16, 17, 50, 64, 130} {
-		g, words := randomGibbs(r, topics, 4)
+		g, pairs := randomGibbs(r, topics, 4)
 		stride := g.Docs.Stride
 		tokens := []Token{{1, 2, 3, 1}, {0, 0, 0, 0}, {3, 1, 2, 0}}
 		own := []uint16{uint16(topics - 1), 0, uint16(topics / 2)}
 		var shares [2][]float32
 		for version, twin := range []bool{false, true} {
 			sums, intact := guarded(r, len(tokens)*stride)
-			pick(twin, weighTopics, weighTopicsGo)(sums, tokens, own, g.Docs.Data, g.Sides.Data, g.Contexts.Data, words.Data, g.Scale, g.Alpha, g.Beta, g.Smoothing)
+			pick(twin, weighTopics, weighTopicsGo)(sums, tokens, own, 0, g.Docs.Data, g.Sides.Data, g.Contexts.Data, g.Words.Data, pairs.Data, g.Scale, 0.5)
 			shares[version] = make([]float32, len(sums))
 			for step := range steps {
 				drawn := []uint16{0, 0, 0, guard}
@@ -48,7 +50,7 @@ func TestDrawsMatchTheirTwins(t *testing.T) {
 				}
 			}
 		}
-		if !near(shares[0], shares[1], 3.0/steps) {
+		if !near(shares[0], shares[1], 5e-4) {
 			t.Errorf("%d topics: drew\n%v, but the twin\n%v", topics, shares[0], shares[1])
 		}
 	}
@@ -57,27 +59,28 @@ func TestDrawsMatchTheirTwins(t *testing.T) {
 func TestResampleKeepsCountsInStep(t *testing.T) {
 	const topics, rows = 21, 5
 	r := rand.New(rand.NewPCG(3, 4))
-	g, words := randomGibbs(r, topics, rows)
+	g, pairs := randomGibbs(r, topics, rows)
 	tokens, assigned := make([]Token, 101), make([]uint16, 101)
 	for i := range tokens {
 		tokens[i] = Token{r.Uint32N(rows), r.Uint32N(rows), r.Uint32N(rows), r.Uint32N(rows)}
 	}
-	want := slices.Clone(words.Data)
-	g.Resample(assigned, tokens, words.Data, rand.NewPCG(5, 6))
-	for i, token := range tokens {
-		for _, row := range []uint32{token.Word, token.Pair} {
-			if row != 0 {
-				want[int(row)*words.Stride+int(assigned[i])]++
-			}
+	count := func(words, pairs []float32) {
+		for i, token := range tokens {
+			words[int(token.Word)*g.Words.Stride+int(assigned[i])]++
+			pairs[int(token.Pair)*g.Words.Stride+int(assigned[i])] += float32(min(token.Pair, 1))
 		}
 	}
-	if moved := slices.Max(assigned); moved == 0 || moved >= topics || !slices.Equal(words.Data, want) {
-		t.Errorf("topics %v left the counts\n%v, want\n%v", assigned, words.Data, want)
+	wantWords, wantPairs := slices.Clone(g.Words.Data), slices.Clone(pairs.Data)
+	count(g.Words.Data, slices.Clone(pairs.Data))
+	g.Resample(assigned, tokens, pairs, rand.NewPCG(5, 6))
+	count(wantWords, wantPairs)
+	if top := slices.Max(assigned); top == 0 || top >= topics || !slices.Equal(g.Words.Data, wantWords) || !slices.Equal(pairs.Data, wantPairs) {
+		t.Errorf("the counts do not match the topics %v", assigned)
 	}
 }
 
 func TestResampleRefusesRowsOutOfRange(t *testing.T) {
-	g, words := randomGibbs(rand.New(rand.NewPCG(1, 1)), 3, 2)
+	g, pairs := randomGibbs(rand.New(rand.NewPCG(1, 1)), 3, 2)
 	for _, token := range []Token{{Doc: 2}, {Context: 2}, {Word: 2}, {Pair: 2}} {
 		func() {
 			defer func() {
@@ -85,7 +88,7 @@ func TestResampleRefusesRowsOutOfRange(t *testing.T) {
 					t.Errorf("%+v reached the kernel", token)
 				}
 			}()
-			g.Resample([]uint16{0}, []Token{token}, words.Data, rand.NewPCG(1, 1))
+			g.Resample([]uint16{0}, []Token{token}, pairs, rand.NewPCG(1, 1))
 		}()
 	}
 }

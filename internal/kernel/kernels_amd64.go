@@ -178,7 +178,7 @@ func weighTopicsAVX2(sums []float32, tokens []struct {
 	Context uint32
 	Word    uint32
 	Pair    uint32
-}, topics []uint16, docs []float32, sides []float32, contexts []float32, words []float32, scale []float32, alpha float32, beta float32, smoothing float32)
+}, topics []uint16, ahead int, docs []float32, sides []float32, contexts []float32, words []float32, pairs []float32, scale []float32, docStep float32)
 
 //go:noescape
 func weighTopicsAVX512(sums []float32, tokens []struct {
@@ -186,7 +186,7 @@ func weighTopicsAVX512(sums []float32, tokens []struct {
 	Context uint32
 	Word    uint32
 	Pair    uint32
-}, topics []uint16, docs []float32, sides []float32, contexts []float32, words []float32, scale []float32, alpha float32, beta float32, smoothing float32)
+}, topics []uint16, ahead int, docs []float32, sides []float32, contexts []float32, words []float32, pairs []float32, scale []float32, docStep float32)
 
 //go:noescape
 func pickTopicsAVX2(drawn []uint16, uniform []float32, sums []float32, stride int)

@@ -12354,74 +12354,88 @@ word5:
 	VZEROUPPER
 	RET
 
-// func weighTopicsAVX2(sums []float32, tokens []struct{Doc uint32; Context uint32; Word uint32; Pair uint32}, topics []uint16, docs []float32, sides []float32, contexts []float32, words []float32, scale []float32, alpha float32, beta float32, smoothing float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·weighTopicsAVX2(SB), NOSPLIT, $0-204
+// func weighTopicsAVX2(sums []float32, tokens []struct{Doc uint32; Context uint32; Word uint32; Pair uint32}, topics []uint16, ahead int, docs []float32, sides []float32, contexts []float32, words []float32, pairs []float32, scale []float32, docStep float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·weighTopicsAVX2(SB), NOSPLIT, $0-228
 	MOVQ         sums_base+0(FP), AX
 	MOVQ         tokens_base+24(FP), CX
 	MOVQ         tokens_len+32(FP), DX
 	MOVQ         topics_base+48(FP), BX
-	MOVQ         scale_base+168(FP), SI
-	MOVQ         scale_len+176(FP), DI
-	VBROADCASTSS alpha+192(FP), Y0
-	VBROADCASTSS beta+196(FP), Y1
-	VBROADCASTSS smoothing+200(FP), Y2
-	VXORPS       Y3, Y3, Y3
+	MOVQ         scale_base+200(FP), SI
+	MOVQ         scale_len+208(FP), DI
 	SHLQ         $0x02, DI
+	VBROADCASTSS docStep+224(FP), Y0
+	VMOVUPS      x3f800000<>+0(SB), Y1
+	VMOVUPS      x00000008<>+0(SB), Y2
 
 token:
-	MOVL         (CX), R8
-	IMULQ        DI, R8
-	ADDQ         docs_base+72(FP), R8
-	MOVL         (CX), R9
-	IMULQ        DI, R9
-	ADDQ         sides_base+96(FP), R9
-	MOVL         4(CX), R10
+	MOVQ         ahead+72(FP), R8
+	MOVWLZX      (BX)(R8*2), R9
+	IMUL3Q       $0x10, R8, R8
+	MOVL         (CX)(R8*1), R10
 	IMULQ        DI, R10
-	ADDQ         contexts_base+120(FP), R10
-	MOVL         8(CX), R11
+	ADDQ         sides_base+104(FP), R10
+	PREFETCHT0   (R10)(R9*4)
+	MOVL         (CX)(R8*1), R10
+	IMULQ        DI, R10
+	ADDQ         docs_base+80(FP), R10
+	MOVL         4(CX)(R8*1), R8
+	IMULQ        DI, R8
+	ADDQ         contexts_base+128(FP), R8
+	MOVWLZX      (BX), R9
+	VMOVD        R9, X3
+	VPBROADCASTD X3, Y3
+	MOVL         (CX), R11
 	IMULQ        DI, R11
-	ADDQ         words_base+144(FP), R11
-	MOVL         12(CX), R12
+	ADDQ         sides_base+104(FP), R11
+	VBROADCASTSS (R11)(R9*4), Y4
+	VMULPS       Y0, Y4, Y4
+	VBROADCASTSS 4(CX), Y5
+	VPMINUD      x00000001<>+0(SB), Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VBROADCASTSS 12(CX), Y6
+	VPMINUD      x00000001<>+0(SB), Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	MOVL         (CX), R11
+	IMULQ        DI, R11
+	ADDQ         docs_base+80(FP), R11
+	MOVL         4(CX), R12
 	IMULQ        DI, R12
-	ADDQ         words_base+144(FP), R12
-	MOVWLZX      (BX), R13
-	VMOVD        R13, X4
-	VPBROADCASTD X4, Y4
-	VMOVUPS      iota<>+0(SB), Y5
-	VPSUBD       Y4, Y5, Y4
-	VXORPS       Y5, Y5, Y5
-	VCVTDQ2PS    Y4, Y4
-	XORQ         R13, R13
+	ADDQ         contexts_base+128(FP), R12
+	MOVL         8(CX), R13
+	IMULQ        DI, R13
+	ADDQ         words_base+152(FP), R13
+	MOVL         12(CX), R14
+	IMULQ        DI, R14
+	ADDQ         pairs_base+176(FP), R14
+	VMOVUPS      iota<>+0(SB), Y7
+	VXORPS       Y8, Y8, Y8
+	XORQ         R9, R9
 
 topics:
-	VCMPPS      $0x00, Y3, Y4, Y6
-	VANDPS      x3f800000<>+0(SB), Y6, Y6
-	VMOVUPS     (R11)(R13*1), Y7
-	VSUBPS      Y6, Y7, Y7
-	VMAXPS      Y3, Y7, Y7
-	VADDPS      Y1, Y7, Y7
-	VMOVUPS     (R12)(R13*1), Y8
-	VSUBPS      Y6, Y8, Y8
-	VMAXPS      Y3, Y8, Y8
-	VMOVUPS     Y8, Y8
-	VFMADD231PS (SI)(R13*1), Y7, Y8
-	VMOVUPS     (R8)(R13*1), Y7
-	VSUBPS      Y6, Y7, Y7
-	VMAXPS      Y3, Y7, Y7
-	VADDPS      Y0, Y7, Y7
-	VMULPS      (R9)(R13*1), Y7, Y7
-	VMULPS      Y7, Y8, Y7
-	VMOVUPS     (R10)(R13*1), Y8
-	VSUBPS      Y6, Y8, Y6
-	VMAXPS      Y3, Y6, Y6
-	VADDPS      Y2, Y6, Y6
-	VDIVPS      Y6, Y7, Y6
-	VADDPS      Y6, Y5, Y5
-	VMOVUPS     Y5, (AX)(R13*1)
-	VADDPS      x41000000<>+0(SB), Y4, Y4
-	ADDQ        $0x20, R13
-	CMPQ        R13, DI
+	PREFETCHT0  (R10)(R9*1)
+	PREFETCHT0  (R8)(R9*1)
+	VPCMPEQD    Y3, Y7, Y9
+	VANDPS      Y6, Y9, Y10
+	VMOVUPS     (R14)(R9*1), Y11
+	VSUBPS      Y10, Y11, Y10
+	VANDPS      Y1, Y9, Y11
+	VMOVUPS     (R13)(R9*1), Y12
+	VSUBPS      Y11, Y12, Y11
+	VFMADD231PS (SI)(R9*1), Y11, Y10
+	VANDPS      Y4, Y9, Y11
+	VMOVUPS     (R11)(R9*1), Y12
+	VSUBPS      Y11, Y12, Y11
+	VANDPS      Y5, Y9, Y9
+	VMOVUPS     (R12)(R9*1), Y12
+	VSUBPS      Y9, Y12, Y9
+	VRCPPS      Y9, Y9
+	VMULPS      Y9, Y11, Y9
+	VFMADD231PS Y10, Y9, Y8
+	VMOVUPS     Y8, (AX)(R9*1)
+	VPADDD      Y2, Y7, Y7
+	ADDQ        $0x20, R9
+	CMPQ        R9, DI
 	JL          topics
 	ADDQ        DI, AX
 	ADDQ        $0x10, CX
@@ -12431,84 +12445,94 @@ topics:
 	VZEROUPPER
 	RET
 
-DATA x41000000<>+0(SB)/8, $0x4100000041000000
-DATA x41000000<>+8(SB)/8, $0x4100000041000000
-DATA x41000000<>+16(SB)/8, $0x4100000041000000
-DATA x41000000<>+24(SB)/8, $0x4100000041000000
-DATA x41000000<>+32(SB)/8, $0x4100000041000000
-DATA x41000000<>+40(SB)/8, $0x4100000041000000
-DATA x41000000<>+48(SB)/8, $0x4100000041000000
-DATA x41000000<>+56(SB)/8, $0x4100000041000000
-GLOBL x41000000<>(SB), RODATA|NOPTR, $64
+DATA x00000001<>+0(SB)/8, $0x0000000100000001
+DATA x00000001<>+8(SB)/8, $0x0000000100000001
+DATA x00000001<>+16(SB)/8, $0x0000000100000001
+DATA x00000001<>+24(SB)/8, $0x0000000100000001
+DATA x00000001<>+32(SB)/8, $0x0000000100000001
+DATA x00000001<>+40(SB)/8, $0x0000000100000001
+DATA x00000001<>+48(SB)/8, $0x0000000100000001
+DATA x00000001<>+56(SB)/8, $0x0000000100000001
+GLOBL x00000001<>(SB), RODATA|NOPTR, $64
 
-// func weighTopicsAVX512(sums []float32, tokens []struct{Doc uint32; Context uint32; Word uint32; Pair uint32}, topics []uint16, docs []float32, sides []float32, contexts []float32, words []float32, scale []float32, alpha float32, beta float32, smoothing float32)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·weighTopicsAVX512(SB), NOSPLIT, $0-204
+// func weighTopicsAVX512(sums []float32, tokens []struct{Doc uint32; Context uint32; Word uint32; Pair uint32}, topics []uint16, ahead int, docs []float32, sides []float32, contexts []float32, words []float32, pairs []float32, scale []float32, docStep float32)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·weighTopicsAVX512(SB), NOSPLIT, $0-228
 	MOVQ         sums_base+0(FP), AX
 	MOVQ         tokens_base+24(FP), CX
 	MOVQ         tokens_len+32(FP), DX
 	MOVQ         topics_base+48(FP), BX
-	MOVQ         scale_base+168(FP), SI
-	MOVQ         scale_len+176(FP), DI
-	VBROADCASTSS alpha+192(FP), Z0
-	VBROADCASTSS beta+196(FP), Z1
-	VBROADCASTSS smoothing+200(FP), Z2
-	VXORPS       Z3, Z3, Z3
+	MOVQ         scale_base+200(FP), SI
+	MOVQ         scale_len+208(FP), DI
 	SHLQ         $0x02, DI
+	VBROADCASTSS docStep+224(FP), Z0
+	VMOVUPS      x3f800000<>+0(SB), Z1
+	VMOVUPS      x00000010<>+0(SB), Z2
 
 token:
-	MOVL         (CX), R8
-	IMULQ        DI, R8
-	ADDQ         docs_base+72(FP), R8
-	MOVL         (CX), R9
-	IMULQ        DI, R9
-	ADDQ         sides_base+96(FP), R9
-	MOVL         4(CX), R10
+	MOVQ         ahead+72(FP), R8
+	MOVWLZX      (BX)(R8*2), R9
+	IMUL3Q       $0x10, R8, R8
+	MOVL         (CX)(R8*1), R10
 	IMULQ        DI, R10
-	ADDQ         contexts_base+120(FP), R10
-	MOVL         8(CX), R11
+	ADDQ         sides_base+104(FP), R10
+	PREFETCHT0   (R10)(R9*4)
+	MOVL         (CX)(R8*1), R10
+	IMULQ        DI, R10
+	ADDQ         docs_base+80(FP), R10
+	MOVL         4(CX)(R8*1), R8
+	IMULQ        DI, R8
+	ADDQ         contexts_base+128(FP), R8
+	MOVWLZX      (BX), R9
+	VMOVD        R9, X3
+	VPBROADCASTD X3, Z3
+	MOVL         (CX), R11
 	IMULQ        DI, R11
-	ADDQ         words_base+144(FP), R11
-	MOVL         12(CX), R12
+	ADDQ         sides_base+104(FP), R11
+	VBROADCASTSS (R11)(R9*4), Z4
+	VMULPS       Z0, Z4, Z4
+	VBROADCASTSS 4(CX), Z5
+	VPMINUD      x00000001<>+0(SB), Z5, Z5
+	VCVTDQ2PS    Z5, Z5
+	VBROADCASTSS 12(CX), Z6
+	VPMINUD      x00000001<>+0(SB), Z6, Z6
+	VCVTDQ2PS    Z6, Z6
+	MOVL         (CX), R11
+	IMULQ        DI, R11
+	ADDQ         docs_base+80(FP), R11
+	MOVL         4(CX), R12
 	IMULQ        DI, R12
-	ADDQ         words_base+144(FP), R12
-	MOVWLZX      (BX), R13
-	VMOVD        R13, X4
-	VPBROADCASTD X4, Z4
-	VMOVUPS      iota<>+0(SB), Z5
-	VPSUBD       Z4, Z5, Z4
-	VXORPS       Z5, Z5, Z5
-	VCVTDQ2PS    Z4, Z4
-	XORQ         R13, R13
+	ADDQ         contexts_base+128(FP), R12
+	MOVL         8(CX), R13
+	IMULQ        DI, R13
+	ADDQ         words_base+152(FP), R13
+	MOVL         12(CX), R14
+	IMULQ        DI, R14
+	ADDQ         pairs_base+176(FP), R14
+	VMOVUPS      iota<>+0(SB), Z7
+	VXORPS       Z8, Z8, Z8
+	XORQ         R9, R9
 
 topics:
-	VCMPPS      $0x00, Z3, Z4, K1
-	VMOVUPS.Z   x3f800000<>+0(SB), K1, Z6
-	VMOVUPS     (R11)(R13*1), Z7
-	VSUBPS      Z6, Z7, Z7
-	VMAXPS      Z3, Z7, Z7
-	VADDPS      Z1, Z7, Z7
-	VMOVUPS     (R12)(R13*1), Z8
-	VSUBPS      Z6, Z8, Z8
-	VMAXPS      Z3, Z8, Z8
-	VMOVUPS     Z8, Z8
-	VFMADD231PS (SI)(R13*1), Z7, Z8
-	VMOVUPS     (R8)(R13*1), Z7
-	VSUBPS      Z6, Z7, Z7
-	VMAXPS      Z3, Z7, Z7
-	VADDPS      Z0, Z7, Z7
-	VMULPS      (R9)(R13*1), Z7, Z7
-	VMULPS      Z7, Z8, Z7
-	VMOVUPS     (R10)(R13*1), Z8
-	VSUBPS      Z6, Z8, Z6
-	VMAXPS      Z3, Z6, Z6
-	VADDPS      Z2, Z6, Z6
-	VDIVPS      Z6, Z7, Z6
-	VADDPS      Z6, Z5, Z5
-	VMOVUPS     Z5, (AX)(R13*1)
-	VADDPS      x41800000<>+0(SB), Z4, Z4
-	ADDQ        $0x40, R13
-	CMPQ        R13, DI
+	PREFETCHT0  (R10)(R9*1)
+	PREFETCHT0  (R8)(R9*1)
+	VPCMPEQD    Z7, Z3, K1
+	VMOVUPS     (R14)(R9*1), Z9
+	VSUBPS      Z6, Z9, K1, Z9
+	VMOVUPS     (R13)(R9*1), Z10
+	VSUBPS      Z1, Z10, K1, Z10
+	VFMADD231PS (SI)(R9*1), Z10, Z9
+	VMOVUPS     (R11)(R9*1), Z10
+	VSUBPS      Z4, Z10, K1, Z10
+	VMOVUPS     (R12)(R9*1), Z11
+	VSUBPS      Z5, Z11, K1, Z11
+	VRCP14PS    Z11, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z9, Z10, Z8
+	VMOVUPS     Z8, (AX)(R9*1)
+	VPADDD      Z2, Z7, Z7
+	ADDQ        $0x40, R9
+	CMPQ        R9, DI
 	JL          topics
 	ADDQ        DI, AX
 	ADDQ        $0x10, CX
@@ -12517,16 +12541,6 @@ topics:
 	JNZ         token
 	VZEROUPPER
 	RET
-
-DATA x41800000<>+0(SB)/8, $0x4180000041800000
-DATA x41800000<>+8(SB)/8, $0x4180000041800000
-DATA x41800000<>+16(SB)/8, $0x4180000041800000
-DATA x41800000<>+24(SB)/8, $0x4180000041800000
-DATA x41800000<>+32(SB)/8, $0x4180000041800000
-DATA x41800000<>+40(SB)/8, $0x4180000041800000
-DATA x41800000<>+48(SB)/8, $0x4180000041800000
-DATA x41800000<>+56(SB)/8, $0x4180000041800000
-GLOBL x41800000<>(SB), RODATA|NOPTR, $64
 
 // func pickTopicsAVX2(drawn []uint16, uniform []float32, sums []float32, stride int)
 // Requires: AVX, AVX2, FMA3, POPCNT

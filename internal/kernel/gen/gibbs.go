@@ -11,48 +11,62 @@ import (
 
 func gibbs() {
 	define("weighTopics", "func(sums []float32, tokens []struct{ Doc, Context, Word, Pair uint32 }, topics []uint16, "+
-		"docs, sides, contexts, words, scale []float32, alpha, beta, smoothing float32)", weighTopics)
+		"ahead int, docs, sides, contexts, words, pairs, scale []float32, docStep float32)", weighTopics)
 	define("pickTopics", "func(drawn []uint16, uniform, sums []float32, stride int)", pickTopics)
 	define("odds", "func(x []float32)", odds)
 }
 
 func weighTopics(k *Kernel) {
-	const tokenSize = 16
+	const tokenSize, doc, context, word, pair = 16, 0, 4, 8, 12 // of a Token and its fields
 	sums, token, left, topic := k.Slice("sums"), k.Slice("tokens"), k.Len("tokens"), k.Slice("topics")
 	scale, rowSize := k.Slice("scale"), k.Len("scale")
-	alpha, beta, smoothing, zero := k.Scalar("alpha"), k.Scalar("beta"), k.Scalar("smoothing"), k.Zero()
 	SHLQ(U8(2), rowSize)
-	row := func(table string, field int) Mem {
+	docStep, one, step := k.Scalar("docStep"), k.Copy(k.Const(1)), k.Copy(k.Bits(uint32(k.lanes)))
+	row := func(table string, index Mem) Mem {
 		base, err := Param(table).Base().Resolve()
 		if err != nil {
 			panic(err)
 		}
 		at := GP64()
-		MOVL(token.Offset(4*field), at.As32())
+		MOVL(index, at.As32())
 		IMULQ(rowSize, at)
 		ADDQ(base.Addr, at)
 		return Mem{Base: at}
 	}
+	// counted is one, or zero for row 0.
+	counted := func(field int) Op {
+		v := k.Apply(VPMINUD, k.Broadcast(token.Offset(field)), k.Bits(1))
+		VCVTDQ2PS(v, v)
+		return v
+	}
 
 	Label("token")
-	doc, side, context, word, pair := row("docs", 0), row("sides", 0), row("contexts", 1), row("words", 2), row("words", 3)
-	// away is the distance of each lane's topic from the token's own.
-	at, own := GP64(), k.Vector()
+	ahead, at := k.Int("ahead"), GP64()
+	MOVWLZX(topic.Idx(ahead, 2), at.As32())
+	IMUL3Q(U8(tokenSize), ahead, ahead)
+	PREFETCHT0(row("sides", token.Idx(ahead, 1).Offset(doc)).Idx(at, 4))
+	nextDoc, nextContext := row("docs", token.Idx(ahead, 1).Offset(doc)), row("contexts", token.Idx(ahead, 1).Offset(context))
+
+	own := k.Vector()
 	MOVWLZX(topic, at.As32())
 	VMOVD(at.As32(), own.AsX())
 	VPBROADCASTD(own.AsX(), own)
-	away, total := k.Apply(VPSUBD, k.Iota(), own), k.Zero()
-	VCVTDQ2PS(away, away)
+	inDoc := k.Mul(k.Broadcast(row("sides", token.Offset(doc)).Idx(at, 4)), docStep)
+	inContext, inPair := counted(context), counted(pair)
+	docs, contexts := row("docs", token.Offset(doc)), row("contexts", token.Offset(context))
+	words, pairs := row("words", token.Offset(word)), row("pairs", token.Offset(pair))
+	lanes, total := k.Copy(k.Iota()), k.Zero()
 	XORQ(at, at)
 
 	Label("topics")
-	self := k.Where(away, equal, zero, k.Const(1))
-	others := func(counts Mem) Op { return k.Max(k.Sub(counts.Idx(at, 1), self), zero) }
-	weight := k.MulAdd(k.Add(others(word), beta), scale.Idx(at, 1), others(pair))
-	weight = k.Mul(weight, k.Mul(k.Add(others(doc), alpha), side.Idx(at, 1)))
-	VADDPS(k.Div(weight, k.Add(others(context), smoothing)), total, total)
+	PREFETCHT0(nextDoc.Idx(at, 1))
+	PREFETCHT0(nextContext.Idx(at, 1))
+	without := k.subtractWhereEqual(lanes, own)
+	weight := without(pairs.Idx(at, 1), inPair)
+	VFMADD231PS(scale.Idx(at, 1), without(words.Idx(at, 1), one), weight)
+	VFMADD231PS(weight, k.Mul(without(docs.Idx(at, 1), inDoc), k.reciprocal(without(contexts.Idx(at, 1), inContext))), total)
 	VMOVUPS(total, sums.Idx(at, 1))
-	VADDPS(k.Const(float32(k.lanes)), away, away)
+	VPADDD(step, lanes, lanes)
 	ADDQ(Imm(uint64(4*k.lanes)), at)
 	CMPQ(at, rowSize)
 	JL(LabelRef("topics"))
@@ -62,6 +76,31 @@ func weighTopics(k *Kernel) {
 	ADDQ(U8(2), topic.Base)
 	DECQ(left)
 	JNZ(LabelRef("token"))
+}
+
+// subtractWhereEqual returns a function that gives x − y in the lanes where the integers a and b agree, else x.
+func (k *Kernel) subtractWhereEqual(a, b Op) func(x, y Op) Op {
+	if !k.wide() {
+		same := k.Apply(VPCMPEQD, a, b)
+		return func(x, y Op) Op { return k.Sub(x, k.And(same, y)) }
+	}
+	same := K()
+	VPCMPEQD(a, b, same)
+	return func(x, y Op) Op {
+		v := k.Copy(x)
+		VSUBPS(y, v, same, v)
+		return v
+	}
+}
+
+// reciprocal turns x into 1/x, right to 11 bits or more.
+func (k *Kernel) reciprocal(x Op) Op {
+	if k.wide() {
+		VRCP14PS(x, x)
+	} else {
+		VRCPPS(x, x)
+	}
+	return x
 }
 
 // pickTopics finds the lane by a prefix sum of the lanes' totals, then the vector within that lane.

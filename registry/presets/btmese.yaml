@@ -1,0 +1,3 @@
+# BTMESE: topics of words and phrases, with readers' emotions and time
+type: topic
+tokenizer: words

@@ -1,0 +1,97 @@
+package topics
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/affect/affect/emotion"
+)
+
+// Slice is a unit of the calendar.
+type Slice string
+
+// The slices. Weeks start on Monday.
+const (
+	NoSlice Slice = "none"
+	Day     Slice = "day"
+	Week    Slice = "week"
+	Month   Slice = "month"
+	Year    Slice = "year"
+)
+
+// start returns the first day of the slice that holds t in t's own zone, as midnight UTC.
+func (s Slice) start(t time.Time) time.Time {
+	year, month, day := t.Date()
+	switch s {
+	case NoSlice:
+		return t
+	case Week:
+		day -= (int(t.Weekday()) + 6) % 7
+	case Month:
+		day = 1
+	case Year:
+		month, day = time.January, 1
+	}
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+}
+
+// clock maps the times of the training data into (0, 1).
+type clock struct {
+	Known       bool
+	First, Last int64 // Unix seconds
+}
+
+const secondsPerDay = 24 * 60 * 60
+
+// margin keeps times off 0 and 1, where a Beta density is zero or infinite.
+const margin = 0.01
+
+func (c *clock) include(t time.Time) {
+	if !c.Known {
+		*c = clock{true, t.Unix(), t.Unix()}
+	}
+	c.First, c.Last = min(c.First, t.Unix()), max(c.Last, t.Unix())
+}
+
+// The years 0 to 9999, outside which a time has no JSON form.
+const minSeconds, maxSeconds = -62167219200, 253402300799
+
+func (c clock) check() error {
+	if c.First < minSeconds || c.First > c.Last || c.Last > maxSeconds {
+		return errors.New("the topic model's range of times is out of order")
+	}
+	return nil
+}
+
+// checkTimes refuses a time that a model could not save, such as milliseconds taken for seconds.
+func checkTimes(docs []emotion.Document) error {
+	for i := range docs {
+		if when := docs[i].Time; !when.IsZero() && (when.Year() < 2 || when.Year() > 9998) {
+			return &emotion.DocumentError{Index: i, Err: fmt.Errorf("the time %v is not within the years 2 to 9998", when)}
+		}
+	}
+	return nil
+}
+
+func (c clock) span() float64 { return float64(c.Last) - float64(c.First) }
+
+// position places a time outside the range at the nearer end.
+func (c clock) position(t time.Time) float64 {
+	if c.span() == 0 {
+		return 0.5
+	}
+	return margin + (1-2*margin)*clamp((float64(t.Unix())-float64(c.First))/c.span(), 0, 1)
+}
+
+// time is the inverse of position, and zero if no time is known.
+func (c clock) time(position float64) time.Time {
+	if !c.Known {
+		return time.Time{}
+	}
+	seconds := c.span() * clamp((position-margin)/(1-2*margin), 0, 1)
+	return time.Unix(c.First+int64(math.Round(seconds)), 0).UTC()
+}
+
+func clamp(x, low, high float64) float64 { return min(max(x, low), high) }

@@ -1,0 +1,172 @@
+package topics
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/tokenize"
+)
+
+// A model is the mean of every sampleGap-th sweep, once the chain has run for burnIn of its length.
+const (
+	sampleGap = 5
+	burnIn    = 0.4
+)
+
+// training is one run of a Learner.
+type training struct {
+	*Learner
+	task   *emotion.Task
+	rows   emotion.Rows // those of task.Train first
+	corpus *corpus
+	seen   observations
+	past   *state
+	random *rand.Rand
+
+	done, sweeps int
+}
+
+// Train implements [emotion.Family].
+func (l Learner) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer, error) {
+	t, err := l.prepare(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	model, err := t.run(ctx)
+	if model == nil {
+		return nil, err
+	}
+	return model, err
+}
+
+func (l *Learner) prepare(ctx context.Context, task *emotion.Task) (*training, error) {
+	t := &training{
+		Learner: l, task: task, rows: task.Train, past: emptyState(l.Topics, len(task.Labels)),
+		random: rand.New(rand.NewPCG(task.Seed, 0)), sweeps: cmp.Or(task.Epochs, defaultSweeps),
+	}
+	if len(task.Dev) == 0 && len(task.Validation.Docs) > 0 {
+		t.rows = task.Train.Concat(task.Validation)
+	}
+	if err := checkTimes(task.Train.Docs); err != nil {
+		return nil, err
+	}
+	if bad, ok := errors.AsType[*emotion.DocumentError](checkTimes(task.Validation.Docs)); ok {
+		return nil, fmt.Errorf("the validation text %.40q: %w", task.Validation.Docs[bad.Index].Text, bad.Err)
+	}
+	if task.Start != nil {
+		if err := t.inherit(task.Start); err != nil {
+			return nil, err
+		}
+	}
+	if l.Tokenizer == nil {
+		l.Tokenizer = tokenize.Words{}
+	}
+	var err error
+	if l.Tokenizer, err = emotion.ChooseTokenizer(l.Tokenizer, t.rows.Texts()); err != nil {
+		return nil, err
+	}
+	if err = l.checkTable(len(t.rows.Docs), "documents; lower topics"); err != nil {
+		return nil, err
+	}
+	if t.corpus, err = l.readCorpus(ctx, task, t.rows.Docs, t.past.vocabulary.Words()); err != nil {
+		return nil, err
+	}
+	before := t.past.clock
+	for i := range t.rows.Docs {
+		if when := t.rows.Docs[i].Time; !when.IsZero() {
+			t.past.clock.include(l.Slice.start(when))
+		}
+	}
+	t.past.times = t.past.times.rescaled(before, t.past.clock)
+	t.seen = l.observe(t.rows, t.corpus, len(task.Labels), t.past.clock)
+	return t, nil
+}
+
+// inherit makes the counts of an earlier model the prior of this one.
+func (t *training) inherit(start emotion.Scorer) error {
+	earlier, ok := start.(*Model)
+	if !ok {
+		return errors.New("a topic model can only go on from another")
+	}
+	if o := &earlier.options; o.Topics != t.Topics || o.Bigrams != t.Bigrams {
+		return fmt.Errorf("to go on training, keep the model's options topics=%d and bigrams=%s", o.Topics, o.Bigrams)
+	}
+	t.Tokenizer, t.past = earlier.options.Tokenizer, new(*earlier.state)
+	return nil
+}
+
+// run samples the training rows. Rows that were held out from them join halfway,
+// once they have served for calibration, so that the model learns from all.
+func (t *training) run(ctx context.Context) (*Model, error) {
+	guide, _ := t.task.Start.(*Model)
+	var (
+		topics []uint16
+		logits []float32
+	)
+	if docs := len(t.task.Train.Docs); docs < len(t.rows.Docs) {
+		guide, topics = t.sample(ctx, t.corpus.head(docs), guide, nil, t.sweeps/2)
+		var err error
+		if logits, err = t.task.Logits(ctx, guide, t.task.Validation.Docs); err != nil && ctx.Err() == nil {
+			return nil, fmt.Errorf("scoring the validation rows: %v", err) //nolint:errorlint // its index would mislead
+		}
+	}
+	model := guide
+	if ctx.Err() == nil {
+		model, _ = t.sample(ctx, t.corpus, guide, topics, t.sweeps-t.done)
+		model.heldOut = heldOut{logits, t.task.Validation}
+	}
+	if t.done == 0 {
+		return nil, ctx.Err()
+	}
+	model.survey = model.surveyCorpus(ctx, t.corpus, t.rows)
+	if t.done < t.sweeps {
+		return model, ctx.Err()
+	}
+	result := fmt.Sprintf("%d topics over %d words, %d distinct", t.Topics, len(t.corpus.words), t.corpus.vocabulary.Len())
+	t.task.Report(emotion.Progress{Stage: "sweeps", Done: t.done, Total: t.sweeps, Result: result})
+	return model, nil
+}
+
+// sample runs a chain until ctx ends, and returns its model and last topics.
+// It starts from the topics given for the corpus's first words.
+func (t *training) sample(ctx context.Context, c *corpus, guide *Model, topics []uint16, sweeps int) (*Model, []uint16) {
+	chain := newSampler(ctx, t.Learner, c, t.seen, t.past, t.guess(c, guide, topics), t.random)
+	mean := newAverage(chain)
+	for left := sweeps - 1; left >= 0 && ctx.Err() == nil; left-- {
+		chain.sweep(ctx)
+		if left%sampleGap == 0 && float64(left) <= (1-burnIn)*float64(sweeps) {
+			mean.add()
+		}
+		t.done++
+		t.task.Report(emotion.Progress{Stage: "sweeps", Done: t.done, Total: t.sweeps})
+	}
+	return newModel(*t.Learner, t.task.Target, mean.state()), chain.assignment()
+}
+
+// guess completes the topics of the corpus's words: as the guide sees their
+// documents, or at random if there is none.
+func (t *training) guess(c *corpus, guide *Model, topics []uint16) []uint16 {
+	var r reader
+	for d := range c.docs() {
+		switch words := c.doc(d); {
+		case int(c.starts[d]) < len(topics):
+		case guide == nil:
+			for range words {
+				topics = append(topics, uint16(t.random.IntN(t.Topics)))
+			}
+		default:
+			r.infer(guide, words, nil, func(_ int, chances []float32) {
+				k, u := 0, t.random.Float32()
+				for ; k < len(chances)-1 && u >= chances[k]; k++ {
+					u -= chances[k]
+				}
+				topics = append(topics, uint16(k))
+			})
+		}
+	}
+	return topics
+}

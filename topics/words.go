@@ -1,0 +1,68 @@
+package topics
+
+import (
+	_ "embed" // the stop lists
+	"strings"
+	"unicode"
+
+	"github.com/affect/affect/emotion"
+)
+
+// The stop lists leave out negators, which carry sentiment.
+var (
+	//go:embed stopwords_en.txt
+	englishStopWords string
+	//go:embed stopwords_zh.txt
+	chineseStopWords string
+)
+
+// word is a word of a text, and the one directly before it.
+type word struct{ id, after int32 }
+
+// noWord stands before the first word of a sentence, and for any word left out.
+const noWord = -1
+
+// wordFilter returns a test for the words worth modelling.
+func (l *Learner) wordFilter() (func(string) bool, error) {
+	stop := map[string]bool{}
+	if l.StopList != "none" {
+		for w := range strings.FieldsSeq(englishStopWords + chineseStopWords) {
+			stop[w] = true
+		}
+	}
+	var tokens emotion.Tokens
+	for _, w := range l.StopWords {
+		stop[w] = true
+		tokens.Reset()
+		if err := l.Tokenizer.Tokenize(w, &tokens); err != nil {
+			return nil, err
+		}
+		if tokens.Len() == 1 {
+			stop[string(tokens.Word(0))] = true // its normal form
+		}
+	}
+	return func(w string) bool {
+		return !stop[strings.ToLower(w)] && !stop[w] && strings.ContainsFunc(w, meaningful)
+	}, nil
+}
+
+// meaningful is true of letters and emoji, and false of digits and punctuation.
+func meaningful(r rune) bool {
+	return unicode.IsLetter(r) || unicode.Is(unicode.So, r) && r != unicode.ReplacementChar
+}
+
+// appendKnown appends the words of tokens that are in the vocabulary, and their places among the tokens.
+func appendKnown(words []word, places []int, tokens *emotion.Tokens, vocabulary *emotion.Vocabulary) ([]word, []int) {
+	for first, last := range tokens.Sentences() {
+		after := int32(noWord)
+		for i := first; i < last; i++ {
+			id, ok := vocabulary.Find(tokens.Word(i))
+			if !ok {
+				after = noWord
+				continue
+			}
+			words, places, after = append(words, word{id, after}), append(places, i), id
+		}
+	}
+	return words, places
+}
