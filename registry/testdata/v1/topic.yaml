@@ -1,0 +1,5 @@
+type: topic
+tokenizer: unicode
+topics: 3
+use_time: true
+excerpt: 10
