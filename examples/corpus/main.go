@@ -45,6 +45,7 @@ func run(ctx context.Context, out io.Writer, textPath, labelledPath, folder stri
 	}
 	texts := dataset.Texts(textPath, dataset.Options{}) // streamed, on each pass
 	training := emotion.Training{Seed: 1, Notice: func(s string) { log.Print(s) }}
+	training.AllRows = len(set.Examples) < 500 // a tenth of so few cannot tell when to stop
 
 	// All three steps must cut words alike, so the tokenizer is chosen once.
 	pmi, err := lexicon.PMI{Tokenizer: tokenize.Words{}}.Choose(texts)

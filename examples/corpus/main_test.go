@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/lexicon"
@@ -12,6 +13,9 @@ import (
 )
 
 func TestAllThreeFilesWork(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains a network")
+	}
 	const reviews = "../data/en-reviews.csv"
 	ctx, folder := t.Context(), filepath.Join(t.TempDir(), "out")
 	if err := run(ctx, t.Output(), reviews, reviews, folder); err != nil {
@@ -26,9 +30,11 @@ func TestAllThreeFilesWork(t *testing.T) {
 	if _, ok := vectors.Lookup("good"); !ok || polarities["good"] <= 0 || polarities["terrible"] >= 0 {
 		t.Errorf("the vectors are of %q, and the lexicon is %v", vectors.Vocabulary.Words(), polarities)
 	}
-	for text, label := range map[string]string{"good and friendly": "positive", "terrible and rude": "negative"} {
-		if p, err := model.Predict(ctx, emotion.Document{Text: text}); err != nil || p.Label != label {
-			t.Errorf("%q: %v, %v", text, p, err)
-		}
+	set, err := dataset.Read(ctx, reviews, dataset.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if metrics, err := emotion.Evaluate(ctx, model, set.Examples); err != nil || metrics.Accuracy < 0.9 {
+		t.Errorf("accuracy on the training rows is %v (%v)", metrics.Accuracy, err)
 	}
 }

@@ -9,6 +9,9 @@ import (
 )
 
 func TestTheNewsMovesTheScoresOfAComment(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains a network")
+	}
 	var out strings.Builder
 	path := filepath.Join(t.TempDir(), "news.affect")
 	if err := run(t.Context(), &out, "../data/news-comments.jsonl", path); err != nil {
