@@ -30,6 +30,7 @@ var scratch = sync.Pool{New: func() any { return new([]float32) }}
 
 // Score implements [emotion.Scorer].
 func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
+	clear(logits)
 	own := scratch.Get().(*[]float32)
 	defer scratch.Put(own)
 	*own = slices.Grow((*own)[:0], len(logits))[:len(logits)]
