@@ -208,10 +208,22 @@ func TestEarlyStoppingReturnsToTheBestWeights(t *testing.T) {
 		dev[i].Label = []string{"good", "bad"}[i%2]
 	}
 	net := smallNetwork()
-	net.Optimizer.Batch, net.Optimizer.Schedule, net.Optimizer.Rate = 2, "constant", 1e-3
+	net.Optimizer.Batch, net.Optimizer.Schedule, net.Optimizer.Rate = 2, "constant", 2e-4
 	model := fitNetwork(t, net, reviews(200, 1), emotion.Training{Epochs: 30, Dev: dev, Progress: func(p emotion.Progress) { last = p.Stage }})
 	if last == "epoch 30/30" || shareRight(t, model, dev) < 0.05 {
 		t.Errorf("ended at %s with accuracy %v on the validation rows", last, shareRight(t, model, dev))
+	}
+}
+
+func TestAFewValidationRowsDoNotKeepAnUntrainedNetwork(t *testing.T) {
+	dev := reviews(6, 2)
+	for i := range dev {
+		dev[i].Label = []string{"good", "bad"}[i%2]
+	}
+	net := smallNetwork()
+	net.Optimizer.Rate = 0.005
+	if got := shareRight(t, fitNetwork(t, net, reviews(100, 1), emotion.Training{Dev: dev}), reviews(100, 1)); got < 0.95 {
+		t.Errorf("accuracy %v on the training rows", got)
 	}
 }
 

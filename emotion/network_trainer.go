@@ -86,7 +86,8 @@ func (t *trainer) run(ctx context.Context) (trained bool, err error) {
 		if quality, err = t.validate(ctx, &progress); err != nil {
 			break
 		}
-		if quality >= bestQuality {
+		// On a few validation rows, an untrained network can look best by chance.
+		if quality >= bestQuality || t.steps <= min(fewestSteps, t.Epochs*t.stepsPerEpoch)/2 {
 			bestQuality, bestEpoch = quality, epoch
 			t.best.take(t.net.params)
 		}
