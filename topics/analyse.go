@@ -61,7 +61,7 @@ func (m *Model) Perplexity(ctx context.Context, docs []emotion.Document) (float6
 		mix, row := r.infer(m, r.words[:half], nil, nil), make([]float32, m.options.Topics)
 		// The mix of the next word has the prior of training, not the narrow one of prediction.
 		kernel.Scale(mix, float32(half), mix)
-		kernel.Axpy(mix, float32(m.options.alpha()*float64(m.options.Topics)), m.shares)
+		kernel.Axpy(mix, float32(m.options.Alpha*float64(m.options.Topics)), m.shares)
 		normalize(mix)
 		for _, w := range r.words[half:] {
 			m.likelihood(row, w)

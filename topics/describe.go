@@ -87,7 +87,7 @@ func (r *ranking) offer(w word, count, total float32, size int) {
 	if count < 0.5 {
 		return
 	}
-	score := count * count / total
+	score := count * float32(math.Pow(float64(count/total), 0.7))
 	at, _ := slices.BinarySearchFunc(*r, score, func(t rankedTerm, score float32) int {
 		return cmp.Or(cmp.Compare(score, t.score), -1)
 	})

@@ -8,7 +8,6 @@
 package topics
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -26,7 +25,7 @@ type Learner struct {
 	StopWords []string          `yaml:"stop_words" help:"further words to leave out"`
 
 	Topics  int     `yaml:"topics" default:"50" min:"1" max:"1000" help:"the number of topics"`
-	Alpha   float64 `yaml:"alpha" min:"0" max:"1000" help:"prior of a document's topics; 50/topics if not set"`
+	Alpha   float64 `yaml:"alpha" default:"0.5" min:"0.000001" max:"1000" help:"prior of a document's topics"`
 	Beta    float64 `yaml:"beta" default:"0.05" min:"0.000001" max:"100" help:"prior of a topic's words"`
 	Bigrams Bigrams `yaml:"bigrams" default:"backoff" oneof:"backoff flat none" help:"how a word depends on the one before"`
 	Backoff float64 `yaml:"backoff" default:"1000" min:"0.001" max:"1000000" help:"weight, in words, of a topic's unigrams in its bigrams"`
@@ -73,8 +72,6 @@ const defaultSweeps = 500
 func (l Learner) Fit(ctx context.Context, examples []emotion.Example, t emotion.Training) (emotion.Model, error) {
 	return emotion.Fit(ctx, l, examples, t)
 }
-
-func (l *Learner) alpha() float64 { return cmp.Or(l.Alpha, 50/float64(l.Topics)) }
 
 // damping scales the powers of the densities in a text of so many words. Every
 // word repeats the votes and the time, so they would rule the topics of a long text.

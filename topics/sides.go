@@ -151,7 +151,7 @@ func (s *sides) fitEmotions() kernel.Matrix {
 			if s.emotions.Data != nil {
 				expected *= float64(s.emotions.Row(e)[k])
 			}
-			row[k] = float32(expected + s.past.votes.topic(k)[sumsAt+e] + s.options.alpha())
+			row[k] = float32(expected + s.past.votes.topic(k)[sumsAt+e] + s.options.Alpha)
 		}
 		kernel.Scale(row, 1/sum(row), row)
 	}
@@ -174,7 +174,7 @@ func (s *sides) weigh(worker, job int, g *kernel.Gibbs) {
 	}
 	kernel.Product(factors, s.seen.votes.logs.Slice(first, last), &s.voteFactors, nil, scratch)
 	kernel.AddProduct(factors, s.seen.times.logs.Slice(first, last), &s.timeFactors, scratch)
-	alpha := slices.Repeat([]float32{float32(s.options.alpha())}, factors.Cols)
+	alpha := slices.Repeat([]float32{float32(s.options.Alpha)}, factors.Cols)
 	for d := first; d < last; d++ {
 		doc, side := g.Docs.Row(d), g.Sides.Row(d)
 		kernel.Odds(side)
