@@ -21,6 +21,7 @@ type sampler struct {
 	random  *rand.Rand
 
 	topics []uint16 // by token
+	parts  []*kernel.Shard
 	gibbs  kernel.Gibbs
 	sides  *sides
 
@@ -30,7 +31,7 @@ type sampler struct {
 
 // newSampler starts a chain from the given topics of the corpus's words.
 func newSampler(ctx context.Context, l *Learner, c *corpus, seen observations, past *state, start []uint16, random *rand.Rand) *sampler {
-	s := &sampler{layout: newLayout(c, l.Bigrams, random), options: l, corpus: c, past: past, random: random}
+	s := &sampler{layout: newLayout(c, l, random), options: l, corpus: c, past: past, random: random}
 	s.gibbs = kernel.NewGibbs(l.Topics, c.docs(), s.contexts.len(), c.vocabulary.Len())
 	g := &s.gibbs
 	if l.Votes == Mixture {
@@ -43,6 +44,9 @@ func newSampler(ctx context.Context, l *Learner, c *corpus, seen observations, p
 	for place, token := range s.docs.members {
 		s.topics[token] = start[place]
 		g.Words.Row(int(c.words[place].id))[start[place]]++
+	}
+	for _, shard := range s.shards {
+		s.parts = append(s.parts, kernel.NewShard(s.tokens[shard.first:shard.last], s.topics[shard.first:shard.last]))
 	}
 	s.pairPrior = make([]float32, l.Topics)
 	s.sides = newSides(l, seen, past, c.docs(), parallel.Workers(ctx))
@@ -63,14 +67,14 @@ func each(ctx context.Context, jobs int, do func(worker, job int)) {
 func (s *sampler) sweep(ctx context.Context) {
 	seed := s.random.Uint64()
 	each(ctx, len(s.shards), func(worker, job int) {
-		shard, pairs := s.shards[job], &s.pairs[worker]
+		shard, pairs := s.parts[job], &s.pairs[worker]
 		if pairs.Data == nil {
 			*pairs = kernel.NewTopicTable(s.maxRows, s.options.Topics)
 		}
-		for row := range shard.rows {
+		for row := range shard.Pairs() {
 			copy(pairs.Row(row), s.pairPrior)
 		}
-		s.gibbs.Resample(s.topics[shard.first:shard.last], s.tokens[shard.first:shard.last], *pairs, rand.NewPCG(seed, uint64(job)))
+		s.gibbs.Resample(shard, *pairs, rand.NewPCG(seed, uint64(job)).Uint64(), &s.sides.scratch[worker])
 	})
 	s.recount(ctx)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // shardTokens is the size at which a shard takes no further word. Its counts then stay in cache.
-const shardTokens = 2048
+const shardTokens = 1024
 
 // shard is all the occurrences of some words. No other shard touches the pairs
 // that end in them, so their counts exist only while it is sampled: a row for
@@ -27,9 +27,10 @@ type layout struct {
 	maxRows  int
 }
 
-func newLayout(c *corpus, bigrams Bigrams, random *rand.Rand) *layout {
+func newLayout(c *corpus, options *Learner, random *rand.Rand) *layout {
 	byContext, byWord := c.index()
-	l := &layout{tokens: make([]kernel.Token, 0, len(c.words)), byWord: byWord}
+	contexts, contextRows := countedContexts(byContext, options)
+	l := &layout{contexts: contexts, tokens: make([]kernel.Token, 0, len(c.words)), byWord: byWord}
 	l.docs = groups{c.starts, make([]int32, len(c.words))}
 	docOf := make([]uint32, len(c.words))
 	for d := range c.docs() {
@@ -50,13 +51,10 @@ func newLayout(c *corpus, bigrams Bigrams, random *rand.Rand) *layout {
 		s.last = int(byWord.starts[next])
 		lone, repeated = lone[:0], repeated[:0]
 		for pair, places := range c.pairs(byWord.members[s.first:s.last]) {
-			token, list := kernel.Token{Word: uint32(pair.id)}, &lone
-			if bigrams.paired(pair) {
-				token.Context = uint32(pair.after + 2)
-				if len(places) > 1 {
-					token.Pair, list = uint32(s.rows), &repeated
-					s.rows++
-				}
+			token, list := kernel.Token{Context: contextRows[pair.after+1], Word: uint32(pair.id)}, &lone
+			if options.Bigrams.paired(pair) && len(places) > 1 {
+				token.Pair, list = uint32(s.rows), &repeated
+				s.rows++
 			}
 			for _, place := range places {
 				token.Doc = docOf[place]
@@ -73,16 +71,27 @@ func newLayout(c *corpus, bigrams Bigrams, random *rand.Rand) *layout {
 		}
 		l.shards, l.maxRows = append(l.shards, s), max(l.maxRows, s.rows)
 	}
-	l.contexts.starts = []int32{0, 0} // row 0 counts nothing
-	if bigrams != NoBigrams {
-		for after := range byContext.len() {
-			if bigrams.paired(word{after: int32(after - 1)}) {
-				for _, place := range byContext.of(after) {
-					l.contexts.members = append(l.contexts.members, l.docs.members[place])
-				}
-			}
-			l.contexts.starts = append(l.contexts.starts, int32(len(l.contexts.members)))
-		}
+	for i, place := range l.contexts.members {
+		l.contexts.members[i] = l.docs.members[place]
 	}
 	return l
+}
+
+// negligible is the share of the smoothing below which a context goes uncounted
+// in sampling. Its count is only added to the smoothing, so no weight is off by
+// more than this share, and the rows of the other contexts fit the cache.
+const negligible = 0.05
+
+// countedContexts returns the places that each row of context counts sums up,
+// and the row for each word before, by its id plus one. Row 0 counts nothing.
+func countedContexts(byContext groups, options *Learner) (counted groups, rows []uint32) {
+	counted.starts, rows = []int32{0, 0}, make([]uint32, byContext.len())
+	for i := range rows {
+		places := byContext.of(i)
+		if options.Bigrams.paired(word{after: int32(i - 1)}) && float64(len(places)) > negligible*options.smoothing(len(rows)-1) {
+			rows[i], counted.members = uint32(counted.len()), append(counted.members, places...)
+			counted.starts = append(counted.starts, int32(len(counted.members)))
+		}
+	}
+	return counted, rows
 }

@@ -201,8 +201,8 @@ func TestExcerptZeroKeepsNoText(t *testing.T) {
 
 func TestPerplexityChoosesEnoughTopics(t *testing.T) {
 	best, trials, err := topics.Learner{}.ChooseTopics(t.Context(), planted.Articles(400, 1), []int{1, 2, 4}, emotion.Training{Epochs: 60})
-	// One topic has 86 words to choose from, and the true model about 30.
-	if err != nil || best != 4 || trials[0].Perplexity < 50 || trials[0].Perplexity > 86 || trials[2].Perplexity < 20 || trials[2].Perplexity > 40 {
+	// Even odds over the 86 words would give 86; a story has 22 words.
+	if err != nil || best != 4 || trials[0].Perplexity < 40 || trials[0].Perplexity > 86 || trials[2].Perplexity < 18 || trials[2].Perplexity > 30 {
 		t.Errorf("chose %d from %v, error %v", best, trials, err)
 	}
 }

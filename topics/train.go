@@ -99,8 +99,8 @@ func (t *training) inherit(start emotion.Scorer) error {
 	return nil
 }
 
-// run samples the training rows. Rows that were held out from them join halfway,
-// once they have served for calibration, so that the model learns from all.
+// run samples the training rows. Rows that were held out from them join after the
+// burn-in, once they have served for calibration, so that the model learns from all.
 func (t *training) run(ctx context.Context) (*Model, error) {
 	guide, _ := t.task.Start.(*Model)
 	var (
@@ -108,7 +108,7 @@ func (t *training) run(ctx context.Context) (*Model, error) {
 		logits []float32
 	)
 	if docs := len(t.task.Train.Docs); docs < len(t.rows.Docs) {
-		guide, topics = t.sample(ctx, t.corpus.head(docs), guide, nil, t.sweeps/2)
+		guide, topics = t.sample(ctx, t.corpus.head(docs), guide, nil, int(burnIn*float64(t.sweeps)))
 		var err error
 		if logits, err = t.task.Logits(ctx, guide, t.task.Validation.Docs); err != nil && ctx.Err() == nil {
 			return nil, fmt.Errorf("scoring the validation rows: %v", err) //nolint:errorlint // its index would mislead
@@ -135,10 +135,13 @@ func (t *training) run(ctx context.Context) (*Model, error) {
 // It starts from the topics given for the corpus's first words.
 func (t *training) sample(ctx context.Context, c *corpus, guide *Model, topics []uint16, sweeps int) (*Model, []uint16) {
 	chain := newSampler(ctx, t.Learner, c, t.seen, t.past, t.guess(c, guide, topics), t.random)
-	mean := newAverage(chain)
+	mean, kept := newAverage(chain), sweeps
+	if topics == nil {
+		kept -= int(burnIn * float64(sweeps))
+	}
 	for left := sweeps - 1; left >= 0 && ctx.Err() == nil; left-- {
 		chain.sweep(ctx)
-		if left%sampleGap == 0 && float64(left) <= (1-burnIn)*float64(sweeps) {
+		if left%sampleGap == 0 && left < kept {
 			mean.add()
 		}
 		t.done++

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 )
 
@@ -37,39 +36,60 @@ func NewTopicTable(rows, topics int) Matrix {
 const (
 	drawLanes = 16
 	// The draws of a batch do not depend on each other, so the processor overlaps them.
-	drawBatch = 16
+	drawBatch = 32
+	lookAhead = 8 // tokens
 )
 
-// Resample draws the tokens' topics again. It first counts the tokens into
-// pairs, and keeps those and Words up to date after every few draws. Calls that
-// share neither words nor pairs may run at once. The padding of Contexts must not be zero.
-func (g *Gibbs) Resample(topics []uint16, tokens []Token, pairs Matrix, random *rand.PCG) {
-	stride, count := g.Docs.Stride, g.Docs.Cols
-	rows := func(m Matrix) uint32 {
-		if m.Stride != stride || stride%drawLanes != 0 || count > stride {
-			panic("kernel: the tables of a sampler are not padded alike")
-		}
-		return uint32(len(m.Data) / stride)
-	}
-	end := Token{min(rows(g.Docs), rows(g.Sides)), rows(g.Contexts), rows(g.Words), rows(pairs)}
-	words, scale := g.Words.Data, fit(g.Scale, stride)
-	for i, k := range topics[:len(tokens)] {
-		t := &tokens[i]
-		if t.Doc >= end.Doc || t.Context >= end.Context || t.Word >= end.Word || t.Pair >= end.Pair || int(k) >= count {
-			panic("kernel: a token is out of range")
-		}
-		if t.Pair != 0 {
-			pairs.Data[int(t.Pair)*stride+int(k)]++
+// Shard is tokens and their topics, which only [Gibbs.Resample] may change.
+type Shard struct {
+	tokens    []Token
+	topics    []uint16
+	last      Token // the highest of each row
+	topicsEnd int
+	firstPair int // no token before it has a row of pairs
+}
+
+// NewShard notes which rows the tokens use, so that each sweep checks them in one step.
+func NewShard(tokens []Token, topics []uint16) *Shard {
+	s := &Shard{tokens: tokens, topics: topics[:len(tokens)], firstPair: len(tokens)}
+	for i, t := range tokens {
+		s.last = Token{max(s.last.Doc, t.Doc), max(s.last.Context, t.Context), max(s.last.Word, t.Word), max(s.last.Pair, t.Pair)}
+		if s.topicsEnd = max(s.topicsEnd, int(topics[i])+1); t.Pair != 0 {
+			s.firstPair = min(s.firstPair, i)
 		}
 	}
-	uniform, drawn, sums := make([]float32, drawBatch), make([]uint16, drawBatch), grow(nil, drawBatch*stride)
+	return s
+}
+
+// Pairs is the number of rows of pairs that the shard needs.
+func (s *Shard) Pairs() int { return int(s.last.Pair) + 1 }
+
+// Resample draws a shard's topics again. It first counts the tokens into pairs,
+// and keeps those and Words up to date after every few draws. Calls that share
+// neither words nor pairs may run at once. The padding of Contexts must not be zero.
+func (g *Gibbs) Resample(shard *Shard, pairs Matrix, seed uint64, s *Scratch) {
+	stride, count, last := g.Docs.Stride, g.Docs.Cols, shard.last
+	has := func(m Matrix, row uint32) bool { return m.Stride == stride && int(row) < len(m.Data)/stride }
+	if stride%drawLanes != 0 || count > stride || shard.topicsEnd > count || !has(g.Docs, last.Doc) || !has(g.Sides, last.Doc) ||
+		!has(g.Contexts, last.Context) || !has(g.Words, last.Word) || !has(pairs, last.Pair) {
+		panic("kernel: a shard does not fit the sampler's tables")
+	}
+	shard.topicsEnd = count
+	tokens, topics, words, scale := shard.tokens, shard.topics, g.Words.Data, fit(g.Scale, stride)
+	for i := shard.firstPair; i < len(tokens); i++ {
+		if row := int(tokens[i].Pair); row != 0 {
+			pairs.Data[row*stride+int(topics[i])]++
+		}
+	}
+	s.left = grow(s.left, drawBatch*(1+stride))
+	uniform, sums, drawn := s.left[:drawBatch], s.left[drawBatch:], make([]uint16, drawBatch)
 	for len(tokens) > 0 {
 		n := min(len(tokens), drawBatch)
-		for i := 0; i < drawBatch; i += 2 {
-			bits := random.Uint64()
-			uniform[i], uniform[i+1] = float32(int32(bits>>40))*0x1p-24, float32(int32(bits&(1<<24-1)))*0x1p-24
+		for i := range uniform {
+			seed = seed*6364136223846793005 + 1442695040888963407 // Knuth's generator; its top bits are sound
+			uniform[i] = float32(int32(seed>>40)) * 0x1p-24
 		}
-		weighTopics(sums, tokens[:n], topics, min(len(tokens)-n, drawBatch), g.Docs.Data, g.Sides.Data, g.Contexts.Data, words, pairs.Data, scale, g.DocStep)
+		weighTopics(sums, tokens[:n], topics, min(len(tokens)-n, lookAhead), g.Docs.Data, g.Sides.Data, g.Contexts.Data, words, pairs.Data, scale, g.DocStep)
 		pickTopics(drawn[:n], uniform, sums, stride)
 		move(topics, drawn[:n], tokens, words, pairs.Data, stride, count)
 		tokens, topics = tokens[n:], topics[n:]

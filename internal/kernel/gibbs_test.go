@@ -72,7 +72,7 @@ func TestResampleKeepsCountsInStep(t *testing.T) {
 	}
 	wantWords, wantPairs := slices.Clone(g.Words.Data), slices.Clone(pairs.Data)
 	count(g.Words.Data, slices.Clone(pairs.Data))
-	g.Resample(assigned, tokens, pairs, rand.NewPCG(5, 6))
+	g.Resample(NewShard(tokens, assigned), pairs, 5, new(Scratch))
 	count(wantWords, wantPairs)
 	if top := slices.Max(assigned); top == 0 || top >= topics || !slices.Equal(g.Words.Data, wantWords) || !slices.Equal(pairs.Data, wantPairs) {
 		t.Errorf("the counts do not match the topics %v", assigned)
@@ -88,7 +88,7 @@ func TestResampleRefusesRowsOutOfRange(t *testing.T) {
 					t.Errorf("%+v reached the kernel", token)
 				}
 			}()
-			g.Resample([]uint16{0}, []Token{token}, pairs, rand.NewPCG(1, 1))
+			g.Resample(NewShard([]Token{token}, []uint16{0}), pairs, 1, new(Scratch))
 		}()
 	}
 }
