@@ -99,7 +99,7 @@ func (c *cues) mark(tokens *emotion.Tokens, words []word, first int) {
 		role, end := c.match(tokens, words, i)
 		switch role {
 		case lexicon.Contrast:
-			for ; first < i; first++ {
+			for i = end; first < end; first++ {
 				words[first].stress = c.conceded
 			}
 			reach, stress = 0, c.stressed

@@ -9,7 +9,8 @@ import (
 	"github.com/affect/affect/emotion"
 )
 
-// Each kind of feature starts its hash from a salt of its own.
+// Saved models depend on every number in this file. Each kind of feature starts
+// its hash from a salt of its own.
 const (
 	saltWords uint64 = iota + 1
 	saltNegated
@@ -22,24 +23,22 @@ const (
 )
 
 // The strength of one occurrence, beside that of a single word.
-var (
-	ngramStrengths = [...]float32{1, 0.85, 0.7, 0.6, 0.5, 0.5}
+const (
+	skipStrength    = 0.5
+	lettersStrength = 0.35
+	flipStrength    = -0.7
 )
 
-var (
-	skipStrength    float32 = 0.5
-	lettersStrength float32 = 0.35
-	flipStrength    float32 = -0.7
-)
+var ngramStrengths = [...]float32{1, 0.85, 0.7, 0.6, 0.5, 0.5}
 
 // The length of a group of features, beside that of the text's n-grams.
-var (
-	endingLength   float32 = 0.4
-	sideTextLength float32 = 0.2
-	habitsLength   float32 = 0.4
-	categoryLength float32 = 0.5
-	votesLength    float32 = 0.7
-	biasLength     float32 = 0.3
+const (
+	endingLength   = 0.4
+	sideTextLength = 0.2
+	habitsLength   = 0.4
+	categoryLength = 0.5
+	votesLength    = 0.7
+	biasLength     = 0.3
 )
 
 // longestWord is the most bytes of a word that give n-grams of letters.

@@ -72,12 +72,10 @@ func priorRow(task *emotion.Task) []float32 {
 		for i, answer := range task.Train.Answers {
 			count += float64(task.Train.Weights[i] * answer[label])
 		}
-		row[label] = float32(math.Log(count/float64(len(task.Train.Docs)+len(row))) * priorTrust)
+		row[label] = float32(math.Log(count / float64(len(task.Train.Docs)+len(row))))
 	}
 	return row
 }
-
-var priorTrust = 1.0
 
 // Restore implements [emotion.Family].
 func (w WordEmotion) Restore(from store.Store, target emotion.Target) (emotion.Scorer, error) {

@@ -28,7 +28,7 @@ type NGram struct {
 	MinCount    int      `yaml:"min_count" min:"0" max:"10000" help:"fewest occurrences of a feature (default: 2, or 1 below 1,000 rows)"`
 	MaxFeatures int      `yaml:"max_features" default:"500000" min:"100" max:"20000000" help:"keep only so many of the commonest features"`
 	Weighting   string   `yaml:"weighting" default:"both" oneof:"tfidf bayes both" help:"scale features by rarity, by their naive-Bayes ratio, or by both"`
-	Trust       *float64 `yaml:"trust" default:"0.1" min:"0" max:"10" help:"how much of its naive-Bayes ratio a weight starts from"`
+	Trust       *float64 `yaml:"trust" min:"0" max:"10" help:"how much of its naive-Bayes ratio a weight starts from (default: 0.1, but 0 for ratings and for long texts with over two labels)"`
 	Loss        string   `yaml:"loss" default:"logistic" oneof:"logistic hinge" help:"maximum entropy, or a support vector machine"`
 	Cost        float64  `yaml:"cost" min:"0" max:"10000" help:"inverse strength of regularisation (default: chosen on validation rows, or by the length of the texts)"`
 	Ordinal     *bool    `yaml:"ordinal" help:"let neighbouring ratings share what they learn (default: if the labels are numbers and behave like a scale)"`

@@ -11,27 +11,30 @@ import (
 	"github.com/affect/affect/internal/parallel"
 )
 
-var (
+const (
 	defaultEpochs = 12
 	tolerance     = 0.08
-)
-
-const (
-	fewRows    = 1000 // below this, even a feature seen once is worth keeping
-	maxRatings = 101
+	defaultTrust  = 0.1
+	fewRows       = 1000 // below this, even a feature seen once is worth keeping
+	maxRatings    = 101
 )
 
 // trainer is one run of [NGram.Train]. It fills in the options as it decides them.
 type trainer struct {
 	NGram
-	task  *emotion.Task
-	start *scorer // or nil
-	space *space
+	task   *emotion.Task
+	start  *scorer // or nil
+	space  *space
+	length float64 // the mean number of words in a text
 }
 
 func (t *trainer) train(ctx context.Context) (*scorer, error) {
 	t.task.Report(emotion.Progress{Stage: "features", Total: 1})
 	if err := t.openSpace(ctx); err != nil {
+		return nil, err
+	}
+	var err error
+	if t.length, err = meanLength(ctx, t.Tokenizer, t.task.Train.Docs); err != nil {
 		return nil, err
 	}
 	p, err := t.pose(ctx)
@@ -41,10 +44,7 @@ func (t *trainer) train(ctx context.Context) (*scorer, error) {
 	t.task.Report(emotion.Progress{Stage: "features", Done: 1, Total: 1, Result: fmt.Sprint(t.space.index.len(), " kept")})
 
 	t.task.Report(emotion.Progress{Stage: "weights", Total: 1})
-	costs, err := t.costs(ctx)
-	if err != nil {
-		return nil, err
-	}
+	costs := t.costs()
 	candidates := make([]*scorer, len(costs))
 	err = parallel.For(ctx, len(costs), func(_, i int) error {
 		weights, err := p.solve(ctx, costs[i])
@@ -109,6 +109,12 @@ func (t *trainer) pose(ctx context.Context) (*problem, error) {
 		}
 		if scale && *t.Ordinal {
 			p.kinship = ratingKinship(p.width)
+		}
+	}
+	if t.Trust == nil {
+		// Ratios by label are noisy, and a long text sums many of them.
+		if t.Trust = new(defaultTrust); p.kinship != nil || p.width > 1 && t.length >= longText {
+			t.Trust = new(0.0)
 		}
 	}
 	var err error
@@ -201,19 +207,18 @@ func (t *trainer) inherit(p *problem) {
 
 // costs lists the costs to try, the likeliest first. All bags have one length,
 // so each feature of a long text is small and needs a larger weight.
-func (t *trainer) costs(ctx context.Context) ([]float64, error) {
+func (t *trainer) costs() []float64 {
 	if t.Cost > 0 {
-		return []float64{t.Cost}, nil
+		return []float64{t.Cost}
 	}
-	length, err := meanLength(ctx, t.Tokenizer, t.task.Train.Docs)
-	cost := min(max(length/10, 1), 32)
+	cost := min(max(t.length/10, 1), 32)
 	if t.Loss == "hinge" {
 		cost /= 8
 	}
 	if len(t.task.Validation.Docs) == 0 {
-		return []float64{cost}, err
+		return []float64{cost}
 	}
-	return []float64{cost, cost / 3, cost * 3}, err
+	return []float64{cost, cost / 3, cost * 3}
 }
 
 // choose returns the place of the candidate that does best on the validation rows.

@@ -7,8 +7,8 @@ import (
 	"github.com/affect/affect/internal/parallel"
 )
 
-var (
-	smoothing  = 4.0  // rows of ordinary labels added to each feature's counts
+const (
+	smoothing  = 4    // rows of ordinary labels added to each feature's counts
 	ratioFloor = 0.25 // the squared ratio that a feature keeps though it tells nothing alone
 )
 
@@ -83,7 +83,7 @@ func (c *census) weighting(ctx context.Context, name string, trust float64, p *p
 				}
 			}
 			if name == "bayes" {
-				idf = 4
+				idf = 4 // any constant; this one uses the range of a scale
 			}
 			scales[feature] = toScale(math.Sqrt(mean * idf))
 		}
