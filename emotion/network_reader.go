@@ -23,8 +23,8 @@ func NewReader(b *Builder, source TextSource, sentence SentenceEncoder, document
 	return newReader(b, source, sentence, document, 0)
 }
 
-// Remember, called while building, makes prediction keep the vectors of up to
-// a thousand recent texts, for a source whose texts come again and again.
+// Remember makes prediction keep the vectors of up to a thousand recent texts.
+// A source whose texts come again and again calls it while it is built.
 func (r *Reader) Remember() { r.memory = new(textMemory) }
 
 func newReader(b *Builder, source TextSource, sentence SentenceEncoder, document DocumentEncoder, condition int) (*Reader, error) {

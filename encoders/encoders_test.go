@@ -55,7 +55,9 @@ func TestGradientsOfEveryVariant(t *testing.T) {
 
 // The plain way to grow a tree: try every pair again after each merge.
 func plainRoot(g *nn.Graph, a *autoencoder, nodes [][]float32) []float32 {
-	apply := func(l *nn.Linear, x []float32) []float32 { return l.Rows(g, g.Wrap(kernel.NewMatrix(x, 1, width))).Row(0) }
+	apply := func(l *nn.Linear, x []float32) []float32 {
+		return l.Rows(g, g.Wrap(kernel.NewMatrix(x, 1, width))).Row(0)
+	}
 	sizes := slices.Repeat([]float32{1}, len(nodes))
 	for len(nodes) > 1 {
 		least, at, best := never, 0, []float32(nil)

@@ -62,7 +62,7 @@ func (a *autoencoder) grow(g *nn.Graph, x *nn.Value, spans nn.Spans) forest {
 		forest: forest{
 			nodes: g.New(leaves+parents, width), leaves: leaves, sizes: g.Ints(leaves + parents),
 			children: [2][]int32{g.Ints(parents)[:0], g.Ints(parents)[:0]}, roots: g.Ints(spans.Len()),
-			members: g.Ints(leaves + parents), trees: g.Ints(len(spans)), rounds: append(g.Ints(parents + 1)[:0], 0),
+			members: g.Ints(leaves + parents), trees: g.Ints(len(spans)), rounds: g.NewSpans(parents),
 		},
 	}
 	w.leafHalves.Row(0) // fetched now, it outlives the scratch memory of each round

@@ -44,10 +44,9 @@ func (w Window) spans(g *Graph, in Spans) Spans {
 	if w.Centred {
 		return in
 	}
-	out := g.Ints(len(in))
-	out[0] = 0
+	out := g.NewSpans(in.Len())
 	for i := range in.Len() {
-		out[i+1] = out[i] + max(1, in[i+1]-in[i]-int32(w.Width)+1)
+		out = append(out, out[i]+max(1, in[i+1]-in[i]-int32(w.Width)+1))
 	}
 	return out
 }
@@ -70,7 +69,7 @@ func (w Window) each(in, out Spans, visit func(row, start, from, to int)) {
 // Windows returns, for each row of x, a sequence of that row and the rows
 // around it: at most before and after of them, within its own sequence.
 func (g *Graph) Windows(x *Value, spans Spans, before, after int) (*Value, Spans) {
-	index, out := g.Ints(x.Rows * (before + 1 + after))[:0], append(g.Ints(x.Rows + 1)[:0], 0)
+	index, out := g.Ints(x.Rows * (before + 1 + after))[:0], g.NewSpans(x.Rows)
 	for i := range spans.Len() {
 		first, last := spans.At(i)
 		for row := first; row < last; row++ {

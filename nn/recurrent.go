@@ -60,7 +60,7 @@ func (r *recurrence) schedule(g *Graph, spans Spans, reverse bool) []int32 {
 	slices.SortStableFunc(alive, func(a, b int32) int { return cmp.Compare(length(b), length(a)) })
 
 	index, longest := g.Ints(r.x.Rows), length(alive[0])
-	r.source, r.steps = g.Ints(r.x.Rows)[:0], append(g.Ints(int(longest) + 1)[:0], 0)
+	r.source, r.steps = g.Ints(r.x.Rows)[:0], g.NewSpans(int(longest))
 	for t := range longest {
 		for length(alive[len(alive)-1]) <= t {
 			alive = alive[:len(alive)-1]

@@ -134,6 +134,9 @@ func addTo(dst, x []float32) { kernel.Add(dst, dst, x) }
 // which there is at least one, and s[0] is zero.
 type Spans []int32
 
+// NewSpans returns spans with no sequence yet, and room to append the ends of n.
+func (g *Graph) NewSpans(n int) Spans { return append(g.Ints(n + 1)[:0], 0) }
+
 // Len is the number of sequences.
 func (s Spans) Len() int { return len(s) - 1 }
 

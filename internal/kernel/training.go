@@ -3,7 +3,10 @@ package kernel
 import "math"
 
 // The decay rates of Adam's two moments.
-const Beta1, Beta2 = 0.9, 0.999
+const (
+	Beta1 = 0.9
+	Beta2 = 0.999
+)
 
 var (
 	adam    = adamGo
