@@ -20,6 +20,7 @@ const (
 	saltLast
 	saltLength
 	saltBias
+	saltEmpty
 )
 
 // The strength of one occurrence, beside that of a single word.
@@ -95,9 +96,9 @@ func (e *extractor) addField(doc *emotion.Document, field string) error {
 	switch value := fieldText(doc, field); {
 	case field == votesField:
 		e.addVotes(doc.Votes)
-	case value == "":
 	case field == textField:
 		e.addText()
+	case value == "":
 	case field == articleField || field == contextField:
 		if err := e.read(value, &e.side); err != nil {
 			return err
@@ -186,6 +187,8 @@ func (e *extractor) endGroup(field string, length float32) {
 func (e *extractor) addText() {
 	words := e.text.words
 	if len(words) == 0 {
+		e.add(pair(saltEmpty, 0), 1, span{})
+		e.endGroup(textField, 1)
 		return
 	}
 	e.addNGrams(saltWords, words, 0, e.Words)
