@@ -4,8 +4,8 @@ import "github.com/affect/affect/internal/kernel"
 
 // Window describes a convolution whose products have been made already: each
 // input row holds, from column First, Width blocks of as many columns as Bias,
-// one for each place in the window. Made with [Graph.Map], those products cost
-// once a distinct word, and what is left here is adding.
+// one for each place in the window from the last to the first. Made with
+// [Graph.Map], those products cost once a distinct word; what is left is adding.
 type Window struct {
 	First, Width int
 	Bias         *Param
@@ -16,23 +16,20 @@ type Window struct {
 
 // Convolve slides w over each sequence, and returns the results and their spans.
 func (g *Graph) Convolve(taps *Value, spans Spans, w Window) (*Value, Spans) {
+	const lead = 2 // rows come from all over memory, so they are asked for this early
 	out := w.spans(g, spans)
-	y, filters := g.New(int(out[out.Len()]), w.Bias.Cols), w.Bias.Cols
-	terms := g.rows.take(w.Width + 1)
-	terms[0] = w.Bias.Data
-	w.each(spans, out, func(row, start, from, to int) {
-		for i := from; i < to; i++ {
-			terms[1+i-from] = taps.Row(i)[w.First+(i-start)*filters:]
-		}
-		kernel.Sum(y.data.Row(row), terms[:1+to-from])
+	y := g.New(int(out[out.Len()]), w.Bias.Cols)
+	for i := range y.Rows {
+		copy(y.Row(i), w.Bias.Data)
+	}
+	w.each(spans, out, func(row, column, from, to int) {
+		kernel.AddAhead(y.data.Data[from:to], taps.Row(row)[column:], taps.Row(min(row+lead, taps.Rows-1))[w.First:])
 	})
 	if g.Recording() {
 		g.OnBackward(func() {
 			dy := y.Grad()
-			w.each(spans, out, func(row, start, from, to int) {
-				for i := from; i < to; i++ {
-					addTo(taps.GradRow(i)[w.First+(i-start)*filters:][:filters], dy.Row(row))
-				}
+			w.each(spans, out, func(row, column, from, to int) {
+				kernel.AddAhead(taps.GradRow(row)[column:][:to-from], dy.Data[from:to], taps.GradRow(min(row+lead, taps.Rows-1))[w.First:])
 			})
 			g.learnBias(w.Bias, dy)
 		})
@@ -51,17 +48,19 @@ func (w Window) spans(g *Graph, in Spans) Spans {
 	return out
 }
 
-// each visits every result row, whose window starts at input row start and
-// holds the rows [from, to) of its sequence.
-func (w Window) each(in, out Spans, visit func(row, start, from, to int)) {
+// each visits every input row. Its products, from a column on, belong to the
+// results [from, to): the windows that hold it follow each other, as its blocks do.
+func (w Window) each(in, out Spans, visit func(row, column, from, to int)) {
+	filters, reach := w.Bias.Cols, w.Width-1
+	if w.Centred {
+		reach = w.Width / 2
+	}
 	for i := range in.Len() {
-		first, last := in.At(i)
-		start := first
-		if w.Centred {
-			start -= (w.Width - 1) / 2
-		}
-		for row := out[i]; row < out[i+1]; row, start = row+1, start+1 {
-			visit(int(row), start, max(start, first), min(start+w.Width, last))
+		first, last := out.At(i)
+		earliest := first - reach
+		for row := in[i]; row < in[i+1]; row, earliest = row+1, earliest+1 {
+			from, to := max(earliest, first), min(earliest+w.Width, last)
+			visit(int(row), w.First+(from-earliest)*filters, from*filters, to*filters)
 		}
 	}
 }

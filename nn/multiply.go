@@ -53,7 +53,11 @@ func (g *Graph) Multiply(y, x Matrix, w, bias *Param) {
 
 // MultiplyBack adds to dx its share of the gradient dy of y = x·w.
 func (g *Graph) MultiplyBack(dx, dy Matrix, w *Param) {
-	kernel.AddProduct(dx, dy, w.packing(transposed+int(g.precisionFor(w)), &g.scratch), &g.scratch)
+	kernel.AddProduct(dx, dy, g.transpose(w), &g.scratch)
+}
+
+func (g *Graph) transpose(w *Param) *kernel.Packed {
+	return w.packing(transposed+int(g.precisionFor(w)), &g.scratch)
 }
 
 // Learn gives w and bias, which may be nil, their shares of the gradient dy of y = x·w + bias.

@@ -140,6 +140,23 @@ func TestASequenceGivesTheSameEveryWay(t *testing.T) {
 	}
 }
 
+func TestConvolutionIsTheSumOverItsWindow(t *testing.T) {
+	_, s, _ := setUp(0)
+	bias := s.Param("bias", 1, 1, nil)
+	// With the taps 1, 10 and 100, a result spells out the words of its window.
+	var taps []float32
+	for word := range 6 {
+		taps = append(taps, float32(word+1), float32(10*(word+1)), float32(100*(word+1)))
+	}
+	for centred, want := range map[bool][]float32{false: {123, 234, 560}, true: {12, 123, 234, 340, 56, 560}} {
+		var g nn.Graph
+		y, _ := g.Convolve(g.Wrap(nn.Matrix{Data: taps, Rows: 6, Cols: 3}), nn.Spans{0, 4, 6}, nn.Window{Width: 3, Bias: bias, Centred: centred})
+		if !slices.Equal(y.Data().Data, want) {
+			t.Errorf("centred %v: %v, want %v", centred, y.Data().Data, want)
+		}
+	}
+}
+
 type counted struct{ rows int }
 
 func (c *counted) Width(in int) int { return in }

@@ -110,6 +110,10 @@ func (r *recurrence) forward(g *Graph) {
 func (r *recurrence) backward(g *Graph) {
 	h, dh, units, starts := r.h.data, r.h.Grad(), r.w.Rows, int(r.steps[1])
 	dCell, states := g.zeroMatrix(starts, units), g.Matrix(h.Rows-starts, units)
+	give := addTo
+	if _, ok := r.x.untouchedGrad(); ok {
+		give = func(dx, d []float32) { copy(dx, d) }
+	}
 	for t := r.steps.Len() - 1; t >= 0; t-- {
 		from, to := r.steps.At(t)
 		earlier := int(r.steps[max(t-1, 0)])
@@ -122,12 +126,12 @@ func (r *recurrence) backward(g *Graph) {
 			gates, dx := r.gates.Row(row), r.x.GradRow(int(r.source[row]))
 			if r.cell == LSTM {
 				kernel.LSTMGrad(gates, dCell.Row(i), dh.Row(row), r.memory.Row(row), memory)
-				addTo(dx, gates)
+				give(dx, gates)
 				continue
 			}
 			kernel.GRUGrad(gates, r.memory.Row(row), dh.Row(row), state)
-			addTo(dx[:2*units], gates)
-			addTo(dx[2*units:], r.memory.Row(row))
+			give(dx[:2*units], gates)
+			give(dx[2*units:], r.memory.Row(row))
 			if t > 0 {
 				addTo(dh.Row(earlier+i), dh.Row(row))
 			}

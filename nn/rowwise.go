@@ -42,7 +42,11 @@ func (l *Linear) Rows(g *Graph, x *Value) *Value {
 	if g.Recording() {
 		g.OnBackward(func() {
 			g.Learn(l.W, l.B, x.data, y.Grad())
-			g.MultiplyBack(x.Grad(), y.Grad(), l.W)
+			if dx, ok := x.untouchedGrad(); ok {
+				kernel.Product(dx, y.Grad(), g.transpose(l.W), nil, &g.scratch)
+			} else {
+				g.MultiplyBack(dx, y.Grad(), l.W)
+			}
 		})
 	}
 	return y

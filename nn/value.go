@@ -70,6 +70,15 @@ func (v *Value) Grad() Matrix {
 	return v.grad
 }
 
+// untouchedGrad returns the uncleared gradient of a dense value that has none
+// yet, for an operation that sets all of it; clearing and adding costs more.
+func (v *Value) untouchedGrad() (_ Matrix, ok bool) {
+	if ok = v.dense() && v.grad.Data == nil; ok {
+		v.grad = v.graph.Matrix(v.Rows, v.Cols)
+	}
+	return v.grad, ok
+}
+
 func (v *Value) dense() bool { return v.base == nil && v.table == nil }
 
 // Dense returns x with its rows laid out one after another.

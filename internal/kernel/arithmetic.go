@@ -2,6 +2,7 @@ package kernel
 
 var (
 	add         = addGo
+	addAhead    = addAheadGo
 	mul         = mulGo
 	mulAdd      = mulAddGo
 	maximum     = maximumGo
@@ -21,6 +22,11 @@ func addGo(dst, a, b []float32) {
 		dst[i] = a[i] + b[i]
 	}
 }
+
+// AddAhead adds x to dst, and meanwhile asks for as much of next to be brought into the cache.
+func AddAhead(dst, x, next []float32) { addAhead(dst, fit(x, len(dst)), next) }
+
+func addAheadGo(dst, x, _ []float32) { addGo(dst, dst, x) }
 
 // Mul sets dst to a ⊙ b.
 func Mul(dst, a, b []float32) { mul(dst, fit(a, len(dst)), fit(b, len(dst))) }

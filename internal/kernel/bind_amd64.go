@@ -8,6 +8,7 @@ func bindAVX2() {
 	add = addAVX2
 	mul = mulAVX2
 	maximum = maximumAVX2
+	addAhead = addAheadAVX2
 	mulAdd = mulAddAVX2
 	axpy = axpyAVX2
 	scale = scaleAVX2
@@ -40,6 +41,7 @@ func bindAVX512() {
 	add = addAVX512
 	mul = mulAVX512
 	maximum = maximumAVX512
+	addAhead = addAheadAVX512
 	mulAdd = mulAddAVX512
 	axpy = axpyAVX512
 	scale = scaleAVX512

@@ -41,10 +41,11 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 		sizes []int // of the arguments, in multiples of n
 		run   func(twin bool, x args)
 	}{
-		"add":     {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, Add, addGo)(x[0], x[1], x[2]) }},
-		"mul":     {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, Mul, mulGo)(x[0], x[1], x[2]) }},
-		"mulAdd":  {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, MulAdd, mulAddGo)(x[0], x[1], x[2]) }},
-		"maximum": {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, Maximum, maximumGo)(x[0], x[1], x[2]) }},
+		"add":      {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, Add, addGo)(x[0], x[1], x[2]) }},
+		"addAhead": {[]int{1, 1, 0}, func(twin bool, x args) { pick(twin, AddAhead, addAheadGo)(x[0], x[1], x[2]) }},
+		"mul":      {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, Mul, mulGo)(x[0], x[1], x[2]) }},
+		"mulAdd":   {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, MulAdd, mulAddGo)(x[0], x[1], x[2]) }},
+		"maximum":  {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, Maximum, maximumGo)(x[0], x[1], x[2]) }},
 		"maximumGrad": {[]int{1, 1, 1, 1}, func(twin bool, x args) {
 			maximumGo(x[3], x[2], x[3])
 			pick(twin, MaximumGrad, maximumGradGo)(x[0], x[1], x[2], x[3])

@@ -23,6 +23,12 @@ func maximumAVX2(dst []float32, a []float32, b []float32)
 func maximumAVX512(dst []float32, a []float32, b []float32)
 
 //go:noescape
+func addAheadAVX2(dst []float32, x []float32, next []float32)
+
+//go:noescape
+func addAheadAVX512(dst []float32, x []float32, next []float32)
+
+//go:noescape
 func mulAddAVX2(dst []float32, a []float32, b []float32)
 
 //go:noescape

@@ -224,6 +224,80 @@ done3:
 	VZEROUPPER
 	RET
 
+// func addAheadAVX2(dst []float32, x []float32, next []float32)
+// Requires: AVX, MMX+
+TEXT ·addAheadAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ next_base+48(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ SI, SI
+	SUBQ $0x08, BX
+	JL   tail2
+
+loop1:
+	PREFETCHT0 (DX)(SI*4)
+	VMOVUPS    (AX)(SI*4), Y0
+	VMOVUPS    (CX)(SI*4), Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVUPS    Y0, (AX)(SI*4)
+	ADDQ       $0x08, SI
+	SUBQ       $0x08, BX
+	JGE        loop1
+
+tail2:
+	ADDQ       $0x08, BX
+	JZ         done3
+	LEAQ       window<>+32(SB), DI
+	IMUL3Q     $-4, BX, BX
+	VMOVUPS    (DI)(BX*1), Y0
+	PREFETCHT0 (DX)(SI*4)
+	VMASKMOVPS (AX)(SI*4), Y0, Y1
+	VMASKMOVPS (CX)(SI*4), Y0, Y2
+	VADDPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(SI*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func addAheadAVX512(dst []float32, x []float32, next []float32)
+// Requires: AVX, AVX512F, BMI2, MMX+
+TEXT ·addAheadAVX512(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ next_base+48(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ SI, SI
+	SUBQ $0x10, BX
+	JL   tail2
+
+loop1:
+	PREFETCHT0 (DX)(SI*4)
+	VMOVUPS    (AX)(SI*4), Z0
+	VMOVUPS    (CX)(SI*4), Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVUPS    Z0, (AX)(SI*4)
+	ADDQ       $0x10, SI
+	SUBQ       $0x10, BX
+	JGE        loop1
+
+tail2:
+	ADDQ       $0x10, BX
+	JZ         done3
+	MOVQ       $-1, DI
+	BZHIQ      BX, DI, DI
+	KMOVW      DI, K1
+	PREFETCHT0 (DX)(SI*4)
+	VMOVUPS.Z  (AX)(SI*4), K1, Z0
+	VMOVUPS.Z  (CX)(SI*4), K1, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVUPS    Z0, K1, (AX)(SI*4)
+
+done3:
+	VZEROUPPER
+	RET
+
 // func mulAddAVX2(dst []float32, a []float32, b []float32)
 // Requires: AVX, FMA3
 TEXT ·mulAddAVX2(SB), NOSPLIT, $0-72

@@ -16,6 +16,13 @@ func arithmetic() {
 	binary("mul", (*Kernel).Mul)
 	binary("maximum", (*Kernel).Max)
 
+	define("addAhead", "func(dst, x, next []float32)", func(k *Kernel) {
+		dst, x, next := k.Slice("dst"), k.Slice("x"), k.Slice("next")
+		k.Each(k.Len("dst"), func() {
+			PREFETCHT0(next.Idx(k.index, 4))
+			k.Set(dst, k.Add(k.Get(dst), k.Get(x)))
+		})
+	})
 	define("mulAdd", "func(dst, a, b []float32)", func(k *Kernel) {
 		dst, a, b := k.Slice("dst"), k.Slice("a"), k.Slice("b")
 		k.Each(k.Len("dst"), func() { k.Accumulate(dst, k.Get(a), k.Get(b)) })
