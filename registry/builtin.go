@@ -39,6 +39,7 @@ func init() {
 	Register[emotion.Tokenizer]("unicode", tokenize.Unicode{})
 	Register[emotion.Tokenizer]("whitespace", tokenize.Whitespace{})
 	Register[emotion.Tokenizer]("words", tokenize.Words{})
+	Register[emotion.Tokenizer]("learned", tokenize.Learned{})
 
 	Register[emotion.Family]("ngram", linear.NGram{})
 	Register[emotion.Family]("word-emotion", linear.WordEmotion{})
