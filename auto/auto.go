@@ -1,0 +1,68 @@
+// Package auto chooses, trains and blends models for the data at hand:
+//
+//	model, err := auto.Fit(ctx, examples, emotion.Training{})
+//
+// It looks at the fields, the labels, the script and the lengths of the texts,
+// and plans a [blend.Blend] that fits a budget of work. Importing it registers
+// the preset "auto"; loading its models takes only package registry.
+package auto
+
+import (
+	"context"
+	"errors"
+
+	"github.com/affect/affect/embeddings"
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/registry"
+	"github.com/affect/affect/store"
+)
+
+func init() {
+	registry.Register[emotion.Family]("auto", Learner{})
+	registry.RegisterPreset("auto", "# The most accurate: n-grams and networks that suit the data, blended\ntype: auto\n")
+}
+
+// Learner is the family that plans a blend. The zero value is a sound default.
+type Learner struct {
+	Budget    float64           `yaml:"budget" default:"4" min:"0.001" max:"10000" help:"most estimated work, in minutes of one recent server core; the n-gram model is trained whatever it costs"`
+	Tokenizer emotion.Tokenizer `yaml:"tokenizer" help:"cuts the text for every member (default: chosen for each)"`
+	Fields    []string          `yaml:"fields" help:"any of text, article, context, user, product, votes and extra.COLUMN (default: those that the data has)"`
+	Words     Words             `yaml:"words" help:"word vectors for the networks to start from (default: learned from the texts)"`
+}
+
+// Words names word vectors, in a file or in memory.
+type Words struct {
+	File    string              `yaml:"file" help:"a file of vectors"`
+	Vectors *embeddings.Vectors `yaml:"-"`
+}
+
+func (w Words) given() bool { return w.File != "" || w.Vectors != nil }
+
+// Fit trains the default [Learner].
+func Fit(ctx context.Context, examples []emotion.Example, t emotion.Training) (emotion.Model, error) {
+	return Learner{}.Fit(ctx, examples, t)
+}
+
+// Fit implements [emotion.Learner]. With [emotion.Training.From] there is
+// nothing to choose, and that model goes on training as its own family.
+func (l Learner) Fit(ctx context.Context, examples []emotion.Example, t emotion.Training) (emotion.Model, error) {
+	if from, ok := t.From.(*emotion.Trained); ok && from != nil && from.Scorer() != nil {
+		t.Noticef("the model goes on training with its own options")
+		return emotion.Fit(ctx, from.Scorer().Family(), examples, t)
+	}
+	return emotion.Fit(ctx, l, examples, t)
+}
+
+// Train implements [emotion.Family]. The scorer's family is the blend.
+func (l Learner) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer, error) {
+	plan, err := l.Plan(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Train(ctx, task)
+}
+
+// Restore implements [emotion.Family]. It fails, since no model is saved as "auto".
+func (Learner) Restore(store.Store, emotion.Target) (emotion.Scorer, error) {
+	return nil, errors.New("auto only chooses models; they are saved and restored as blends")
+}

@@ -1,0 +1,58 @@
+package auto
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/affect/affect/blend"
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/options"
+	"github.com/affect/affect/linear"
+)
+
+// With fewer rows, networks add nothing to n-grams unless they have more text to learn from.
+const networkRows = 500
+
+// Plan returns the blend that [Learner.Train] trains, and tells the task's
+// Notice what it chose. The plan depends on the data and the options alone.
+func (l Learner) Plan(ctx context.Context, task *emotion.Task) (blend.Blend, error) {
+	l, err := options.Resolve(l)
+	if err != nil {
+		return blend.Blend{}, err
+	}
+	s, err := takeSurvey(ctx, task, l.Fields)
+	if err != nil {
+		return blend.Blend{}, err
+	}
+	task.Noticef("auto sees %v", s)
+	plan, left := blend.Blend{Refit: true}, l.Budget*60
+	add := func(family emotion.Family, about string, seconds float64) {
+		plan.Members, left = append(plan.Members, family), left-seconds
+		task.Noticef("member %d: %s", len(plan.Members), about)
+	}
+	add(linear.NGram{Features: linear.Features{Tokenizer: l.Tokenizer, Fields: l.Fields}}, "a linear model on n-grams", s.ngramWork())
+
+	switch {
+	case s.tokens == 0 || len(l.Fields) > 0 && !slices.Contains(l.Fields, "text"):
+		task.Noticef("no network is trained, as there is no text to read")
+	case s.rows < networkRows && !l.Words.given() && task.Unlabeled == nil:
+		task.Noticef("no network is trained: that takes %d rows, word vectors or unlabelled text", networkRows)
+	default:
+		for _, d := range s.designs() {
+			d.pretrained = l.Words.given()
+			if fitted, ok := d.within(left, s); ok {
+				work := fitted.work(s) // epochs that the user asks for do not change the members
+				fitted.epochs = cmp.Or(task.Epochs, fitted.epochs)
+				add(fitted.network(l, s), fitted.describe(l), work)
+			} else {
+				task.Noticef("no %s is trained: that takes a budget of %s more", d.name, minutes(fitted.work(s)-left))
+			}
+		}
+	}
+	return options.Resolve(plan)
+}
+
+func minutes(seconds float64) string { return fmt.Sprint(math.Ceil(seconds/6) / 10) }

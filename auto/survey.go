@@ -1,0 +1,120 @@
+package auto
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/tokenize"
+)
+
+const (
+	sampleRows  = 2000
+	longText    = 100 // the mean number of tokens from which texts count as long
+	chineseFrom = 0.2 // the share of tokens that are Han characters
+	rowsPerName = 3   // a user or product with fewer, on average, teaches a network only noise
+)
+
+// survey is what planning knows of the training rows.
+type survey struct {
+	emotion.Target
+	rows int
+	// Totals over all rows. A Han character is a token, and an article counts once.
+	tokens, han, sideTokens float64
+	fields                  []string // beside the text, those that networks should read
+}
+
+// takeSurvey looks at the fields named, or at all if there are none.
+func takeSurvey(ctx context.Context, task *emotion.Task, fields []string) (*survey, error) {
+	docs := task.Train.Docs
+	s := &survey{Target: task.Target, rows: len(docs)}
+	var textBytes, contextBytes, articleBytes, voted int
+	articles, users, products := names{}, names{}, names{}
+	for i := range docs {
+		doc := &docs[i]
+		textBytes += len(doc.Text)
+		for _, sentence := range doc.Context {
+			contextBytes += len(strings.TrimSpace(sentence))
+		}
+		if articles.add(doc.Article) == 1 {
+			articleBytes += len(doc.Article)
+		}
+		users.add(doc.User)
+		products.add(doc.Product)
+		voted += len(doc.Votes)
+	}
+	for _, field := range []struct {
+		name   string
+		useful bool
+		bytes  int
+	}{
+		{"article", articleBytes > 0, articleBytes}, {"context", contextBytes > 0, contextBytes},
+		{"user", users.recur(), 0}, {"product", products.recur(), 0}, {"votes", voted > 0, 0},
+	} {
+		if field.useful && (len(fields) == 0 || slices.Contains(fields, field.name)) {
+			s.fields, s.sideTokens = append(s.fields, field.name), s.sideTokens+float64(field.bytes)
+		}
+	}
+	tokens, han, err := perByte(ctx, docs)
+	s.tokens, s.han, s.sideTokens = tokens*float64(textBytes), han*float64(textBytes), tokens*s.sideTokens
+	return s, err
+}
+
+// perByte estimates the tokens and the Han characters in a byte of text.
+func perByte(ctx context.Context, docs []emotion.Document) (tokens, han float64, err error) {
+	var (
+		cut   emotion.Tokens
+		bytes float64
+	)
+	for i := 0; i < len(docs) && ctx.Err() == nil; i += len(docs)/sampleRows + 1 {
+		cut.Reset()
+		if err := (tokenize.Unicode{}).Tokenize(docs[i].Text, &cut); err != nil {
+			return 0, 0, &emotion.DocumentError{Index: i, Err: err}
+		}
+		for t := range cut.Len() {
+			if r, _ := utf8.DecodeRune(cut.Word(t)); r >= utf8.RuneSelf && unicode.Is(unicode.Han, r) {
+				han++
+			}
+		}
+		tokens, bytes = tokens+float64(cut.Len()), bytes+float64(len(docs[i].Text))
+	}
+	return tokens / max(bytes, 1), han / max(bytes, 1), ctx.Err()
+}
+
+// names counts the rows of each value of a field.
+type names map[string]int
+
+func (n names) add(name string) (count int) {
+	if name = strings.TrimSpace(name); name != "" {
+		n[name]++
+	}
+	return n[name]
+}
+
+func (n names) recur() bool {
+	rows := 0
+	for _, count := range n {
+		rows += count
+	}
+	return rows > 0 && rows >= rowsPerName*len(n)
+}
+
+func (s *survey) length() float64       { return s.tokens / float64(s.rows) }
+func (s *survey) long() bool            { return s.length() >= longText }
+func (s *survey) chinese() bool         { return s.han > chineseFrom*s.tokens }
+func (s *survey) has(field string) bool { return slices.Contains(s.fields, field) }
+
+func (s *survey) String() string {
+	unit, with := "words", ""
+	if s.chinese() {
+		unit = "Chinese characters"
+	}
+	if len(s.fields) > 0 {
+		with = ", with " + strings.Join(s.fields, ", ")
+	}
+	return fmt.Sprintf("%d training rows of about %.0f %s%s; %s, %d labels", s.rows, s.length(), unit, with, s.Kind, len(s.Labels))
+}
