@@ -6,6 +6,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"github.com/affect/affect/pretrained"
 	"github.com/affect/affect/registry"
 )
 
@@ -13,10 +14,15 @@ type modelsCmd struct {
 	Name string `arg:"" optional:"" predictor:"model" help:"A preset, a part, a ready model, a spec file or a model file to describe."`
 }
 
-// Run describes in YAML, so that the output can be saved and edited as a spec.
+// Run describes in YAML, so that the output can be saved and edited as a
+// spec. A ready model has a card instead.
 func (cmd *modelsCmd) Run(c *console) error {
 	if cmd.Name == "" {
 		c.listModels()
+		return nil
+	}
+	if ready, ok := findReady(cmd.Name); ok {
+		c.printLines(ready.Card)
 		return nil
 	}
 	preset, isPreset := findPreset(cmd.Name)
@@ -43,7 +49,10 @@ func (cmd *modelsCmd) Run(c *console) error {
 }
 
 func (c *console) listModels() {
-	var presets, parts [][]string
+	var ready, presets, parts [][]string
+	for _, model := range pretrained.Models() {
+		ready = append(ready, []string{"  " + model.Name, model.Description})
+	}
 	for _, preset := range registry.Presets() {
 		presets = append(presets, []string{"  " + preset.Name, preset.Description})
 	}
@@ -54,7 +63,9 @@ func (c *console) listModels() {
 			parts = append(parts, []string{"  " + part.Kind, part.Name})
 		}
 	}
-	c.printf("Presets, for `affect train --model NAME`:\n")
+	c.printf("Ready models, for `affect predict --model NAME`:\n")
+	c.printColumns(ready, runewidth.FillRight)
+	c.printf("\nPresets, for `affect train --model NAME`:\n")
 	c.printColumns(presets, runewidth.FillRight)
 	c.printf("\nParts, for specs and --set:\n")
 	c.printColumns(parts, runewidth.FillRight)

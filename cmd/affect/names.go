@@ -8,19 +8,29 @@ import (
 	"strings"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/pretrained"
 	"github.com/affect/affect/registry"
 )
 
-// loadModel returns the trained model that --model names.
+// loadModel returns the trained model that --model names. A file goes before a
+// ready model of the same name, and no name at all stands for polarity.
 func loadModel(name string) (emotion.Model, error) {
 	if name == "" {
-		return nil, usagef("name a model with --model")
+		return pretrained.Polarity{}, nil
+	}
+	if ready, ok := findReady(name); ok {
+		return ready.Load()
 	}
 	model, err := registry.LoadFile(name)
 	if _, isPreset := findPreset(name); isPreset && err != nil {
 		return nil, usagef("%s is a preset, not a trained model; train one with `affect train --model %[1]s`", name)
 	}
 	return model, err
+}
+
+func findReady(name string) (pretrained.Info, bool) {
+	ready, ok := pretrained.Find(name)
+	return ready, ok && !isFile(name)
 }
 
 func findPreset(name string) (registry.PresetInfo, bool) {
@@ -33,6 +43,9 @@ func findPreset(name string) (registry.PresetInfo, bool) {
 
 // parseFamily reads a preset, a spec file, or the spec of a model file.
 func parseFamily(name string, overrides ...string) (emotion.Family, error) {
+	if ready, ok := findReady(name); ok {
+		return readyFamily(ready, overrides...)
+	}
 	file, err := os.Stat(name)
 	if _, isPreset := findPreset(name); isPreset || errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
 		family, err := registry.Preset(name, overrides...)
@@ -51,6 +64,22 @@ func parseFamily(name string, overrides ...string) (emotion.Family, error) {
 		}
 	}
 	return registry.ParseSpecFile(name, overrides...)
+}
+
+func readyFamily(ready pretrained.Info, overrides ...string) (emotion.Family, error) {
+	model, err := ready.Load()
+	if err != nil {
+		return nil, err
+	}
+	trained, ok := model.(*emotion.Trained)
+	if !ok {
+		return nil, usagef("%s is %s; name one of them", ready.Name, ready.Description)
+	}
+	spec, err := registry.FormatSpec(trained.Scorer().Family())
+	if err != nil {
+		return nil, err
+	}
+	return registry.ParseSpec(spec, overrides...)
 }
 
 // refuseOverwrite keeps an output from replacing one of the inputs.

@@ -18,7 +18,7 @@ import (
 )
 
 type predictCmd struct {
-	Model string `placeholder:"NAME|FILE" predictor:"file" help:"A ready model or a model file."`
+	Model string `placeholder:"NAME|FILE" predictor:"file" help:"A ready model or a model file; by default zh-polarity or en-polarity, by the script of each text."`
 	predictFlags
 }
 

@@ -1,0 +1,28 @@
+// Package embedded loads the model files that are compiled into a program.
+package embedded
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/registry"
+)
+
+// Loader returns a model, and the same one each time.
+type Loader func() (emotion.Model, error)
+
+// New returns a loader that reads the file when it is first called.
+func New(file string) Loader {
+	return sync.OnceValues(func() (emotion.Model, error) { return registry.Load(strings.NewReader(file)) })
+}
+
+// Predict judges one text with the model.
+func (load Loader) Predict(ctx context.Context, text string) (emotion.Prediction, error) {
+	model, err := load()
+	if err != nil {
+		return emotion.Prediction{}, err
+	}
+	return model.Predict(ctx, emotion.Document{Text: text})
+}
