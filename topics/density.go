@@ -134,8 +134,6 @@ func newPoints(docs, dims int) points {
 	return points{newMatrix(docs, sumsAt+dims), newMatrix(docs, dims+1)}
 }
 
-func (p points) dims() int { return p.logs.Cols - 1 }
-
 func (p points) set(doc int, weight float32, power float64, x []float32) {
 	row, logs := p.moments.Row(doc), p.logs.Row(doc)
 	row[weightAt], row[squareAt], logs[len(x)] = weight, weight*kernel.Dot(x, x), float32(power)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/affect/affect/emotion"
@@ -85,7 +86,7 @@ func get[T store.Number](into *[]T, from store.Store, name string, shape ...int)
 
 func areCounts[F float32 | float64](values []F) bool {
 	const most = 1e15
-	return !slices.ContainsFunc(values, func(x F) bool { return !(x >= 0 && x <= most) })
+	return !slices.ContainsFunc(values, func(x F) bool { return x < 0 || x > most || math.IsNaN(float64(x)) })
 }
 
 // valid reports whether the rows can be sums of points of a simplex.

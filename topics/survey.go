@@ -47,7 +47,6 @@ type Article struct {
 const (
 	typicalArticles    = 3
 	surprisingArticles = 20
-	maxPeriods         = 100 // a survey takes the shortest slice that gives no more
 )
 
 // Survey describes the examples that the model was last trained on. The caller must not change it.
@@ -176,17 +175,20 @@ func divergence(p, q []float32) (total float64) {
 	return total
 }
 
-// periodOf returns the shortest slice, from least on, that cuts the documents' times into few enough periods.
+// periodOf returns the shortest slice, from least on, that gives few enough
+// periods, and enough articles in each unless the next would give too few periods.
 func periodOf(docs []emotion.Document, least Slice) Slice {
+	const fewest, most, articlesEach = 8, 150, 30
 	var c clock
 	for i := range docs {
 		if !docs[i].Time.IsZero() {
 			c.include(docs[i].Time)
 		}
 	}
-	all, days := []Slice{Day, Week, Month, Year}, []float64{1, 7, 30}
+	all, days := []Slice{Day, Week, Month, Year}, []float64{1, 7, 30, 365}
+	periods := func(i int) float64 { return c.span() / secondsPerDay / days[i] }
 	i := max(slices.Index(all, least), 0)
-	for i < len(days) && c.span() > maxPeriods*days[i]*secondsPerDay {
+	for all[i] != Year && (periods(i) > most || periods(i)*articlesEach > float64(len(docs)) && periods(i+1) >= fewest) {
 		i++
 	}
 	return all[i]

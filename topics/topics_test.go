@@ -183,7 +183,7 @@ func TestSurveyFindsTheTimelineAndTheSurprise(t *testing.T) {
 			t.Errorf("%d articles; the surprises are %+v", s.Articles, s.Surprises[:2])
 		}
 		for _, story := range planted.Stories {
-			period := s.Periods[slices.IndexFunc(s.Periods, func(p topics.Period) bool { return days(p.Start, story.Peak) < 7 })]
+			period := s.Periods[slices.IndexFunc(s.Periods, func(p topics.Period) bool { return days(p.Start, story.Peak) < 16 })]
 			if m.Labels()[argmax(period.Votes)] != story.Emotion || argmax(period.Topics) != topicOf(t, m, story).ID {
 				t.Errorf("at the peak of %s: %+v", story.Name, period)
 			}

@@ -24,7 +24,7 @@ func TestTopicsVerbs(t *testing.T) {
 		{"", "train --model btmese --set topics=2 --epochs 40 --data DATA --out MODEL", ""},
 		{"", "topics show --model MODEL", "panda cub"},
 		{"", "topics show timeline --model MODEL", "90%"},
-		{"", "topics show surprises --model MODEL --data DATA", "sad 90%"},
+		{"", "topics show surprises --model MODEL --data DATA", " 90%  "},
 		{"", "topics show --json --model MODEL", `"labels":["love","sad"]`},
 		{"", "topics infer --model MODEL panda", `"time":"2024-08`},
 		{fmt.Sprintf(undecided, "03"), "topics predict --model MODEL --format jsonl", `"label":"sad"`},

@@ -129,9 +129,9 @@ func (p *page) Movers() []part {
 	for k := range all {
 		m, mean, highest := &all[k], float64(p.Survey.Topics[k]), 0.0
 		m.id = k
-		for i, period := range p.Survey.Periods { // a chi-square, so that size alone does not count
-			excess := math.Sqrt(float64(period.Articles)) * (float64(period.Topics[k]) - mean)
-			if m.change += excess * excess / (mean + 0.01); excess > highest {
+		for i, period := range p.Survey.Periods { // relative to its mean, so that size alone does not count
+			excess := math.Sqrt(float64(period.Articles)) * (float64(period.Topics[k]) - mean) / (mean + 0.01)
+			if m.change += excess * excess; excess > highest {
 				m.peak, highest = i, excess
 			}
 		}
