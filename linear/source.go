@@ -18,8 +18,9 @@ import (
 // network fed those scores would learn to ignore all else. So while the network
 // trains, each row is scored by a model that was fitted without it.
 type Source struct {
-	Model NGram `yaml:"model" help:"the options of the n-gram model"`
-	Folds int   `yaml:"folds" default:"5" min:"2" max:"20" help:"models that score the training rows, each fitted without a part of them"`
+	Model NGram   `yaml:"model" help:"the options of the n-gram model"`
+	Folds int     `yaml:"folds" default:"5" min:"2" max:"20" help:"models that score the training rows, each fitted without a part of them"`
+	Scale float64 `yaml:"scale" default:"4" min:"0.001" max:"1000" help:"factor on the logits, so that a few numbers weigh beside hundreds from the text"`
 }
 
 // choices are the features that the data decided, which a network's spec lacks.
@@ -75,7 +76,7 @@ func (s Source) Build(b *emotion.Builder) (_ emotion.Source, err error) {
 				return nil, &emotion.DocumentError{Index: i, Err: errors.Unwrap(err)}
 			}
 		}
-		return logits, nil
+		return batch.Scale(logits, float32(s.Scale)), nil
 	}}, nil
 }
 

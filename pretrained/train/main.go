@@ -22,7 +22,7 @@ import (
 	"github.com/affect/affect/registry"
 )
 
-var recipes = map[string]func() (recipe, error){
+var recipes = map[string]func() recipe{
 	"zh-polarity": chinesePolarity,
 	"en-polarity": englishPolarity,
 	"en-emotion":  englishEmotion,
@@ -49,13 +49,15 @@ func main() {
 	}
 }
 
-func build(ctx context.Context, name, from, to string) error {
+func build(ctx context.Context, name, from, to string) (err error) {
 	if recipes[name] == nil {
 		return errors.New("there is no such model")
 	}
-	r, err := recipes[name]()
-	if err != nil {
-		return err
+	r := recipes[name]()
+	if r.language != nil && r.language.han {
+		if r.Spellings, err = simplifiedSpellings(); err != nil {
+			return err
+		}
 	}
 	data, err := dataset.Read(ctx, from, dataset.Options{})
 	if err != nil {

@@ -22,15 +22,15 @@ func polarityModel(trust float64) linear.NGram {
 	}
 }
 
-func englishEmotion() (recipe, error) {
+func englishEmotion() recipe {
 	return recipe{
 		NGram:      linear.NGram{Features: linear.Features{Fields: []string{"text"}, Skip: new(0)}, MaxFeatures: emotionFeatures, Cost: 1.5},
 		weights:    map[string]float32{"xed": 0.1},
 		calibrated: []string{"goemotions"},
-	}, nil
+	}
 }
 
-func englishPolarity() (recipe, error) {
+func englishPolarity() recipe {
 	return recipe{
 		NGram:      polarityModel(0.1),
 		weights:    map[string]float32{"goemotions": 0.5},
@@ -51,11 +51,11 @@ func englishPolarity() (recipe, error) {
 			facts:     englishFacts,
 			stops:     split("|.|.|!"),
 		},
-	}, nil
+	}
 }
 
-func chinesePolarity() (_ recipe, err error) {
-	r := recipe{
+func chinesePolarity() recipe {
+	return recipe{
 		NGram:      polarityModel(0.2),
 		weights:    map[string]float32{"cped": 0.25, "cped neutral": 0.35},
 		calibrated: []string{"snownlp", "cped"},
@@ -78,8 +78,6 @@ func chinesePolarity() (_ recipe, err error) {
 			subtitles: "cped",
 		},
 	}
-	r.Spellings, err = simplifiedSpellings()
-	return r, err
 }
 
 func split(list string) []string { return strings.Split(list, "|") }
