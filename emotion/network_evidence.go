@@ -18,16 +18,16 @@ func (p *probe) attach(g *nn.Graph, s *Sequences) {
 }
 
 // Evidence implements [Witness]. The score that it shares out is the label's
-// logit less the mean of the others. Words get their integrated gradients, from
+// logit less the mean of all logits. Words get their integrated gradients, from
 // zero vectors to their own, and a source gets what is lost without it.
 func (net *network) Evidence(doc Document, label int) (Evidence, error) {
 	contrast := make([]float32, len(net.target.Labels))
 	for i := range contrast {
 		if net.target.Kind != MultiLabel {
-			contrast[i] = -1 / float32(len(contrast)-1)
+			contrast[i] = -1 / float32(len(contrast))
 		}
 	}
-	contrast[label] = 1
+	contrast[label]++
 	e := explainer{batches.Get().(*Batch), net, []Document{doc}, contrast}
 	defer e.release()
 
