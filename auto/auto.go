@@ -50,6 +50,10 @@ func (l Learner) Fit(ctx context.Context, examples []emotion.Example, t emotion.
 		t.Noticef("the model goes on training with its own options")
 		return emotion.Fit(ctx, from.Scorer().Family(), examples, t)
 	}
+	// A tenth of a small set is too few rows to weigh the members on, and the last fit takes them back.
+	if n := len(examples); n >= networkRows && n < 10*networkRows && t.Holdout == 0 && !t.AllRows {
+		t.Holdout = 0.2
+	}
 	return emotion.Fit(ctx, l, examples, t)
 }
 

@@ -51,7 +51,9 @@ func plan(t *testing.T, l Learner, examples []emotion.Example) (networks []emoti
 		t.Errorf("the n-gram model reads %+v", ngram.Features)
 	}
 	for _, member := range b.Members[1:] {
-		networks = append(networks, member.(emotion.Network))
+		if network, ok := member.(emotion.Network); ok {
+			networks = append(networks, network)
+		}
 	}
 	return networks, said
 }
@@ -71,6 +73,22 @@ func TestScriptAndLengthChooseTheNetworks(t *testing.T) {
 		if len(networks) < 2 || networks[0].Tokenizer != c.tokenizer || (networks[0].Document != nil) != c.overSentences {
 			t.Errorf("%.20s: planned\n%s", c.text, said)
 		}
+	}
+}
+
+func TestVotesOnLongTextsGetPlainModels(t *testing.T) {
+	task, err := emotion.NewTask(rows(600, strings.Repeat("房间 很 小 但是 干净 ", 20), func(_ int, e *emotion.Example) {
+		e.Label, e.Votes = "", map[string]float64{"joy": 1, "anger": 2}
+	}), emotion.Training{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	b, err := Learner{}.Plan(t.Context(), task)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if words, ok := b.Members[1].(linear.NGram); !ok || words.Words != 1 || words.Tokenizer != (tokenize.Whitespace{}) {
+		t.Errorf("the second member is %+v", b.Members[1])
 	}
 }
 
@@ -164,7 +182,7 @@ func TestThreeRowsOfEveryKind(t *testing.T) {
 	}
 }
 
-func manyExamples() []emotion.Example { return slices.Repeat(emotiontest.Examples(), 8) }
+func manyExamples() []emotion.Example { return slices.Repeat(emotiontest.Examples(), 9) }
 
 func TestConformance(t *testing.T) {
 	if err := emotiontest.TestFamily(Learner{}, manyExamples()...); err != nil {

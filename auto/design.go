@@ -42,11 +42,11 @@ func (s *survey) designs() []design {
 			name: "convolutional network over sentences", sentence: encoders.Conv{Filters: 64, Activation: encoders.ReLU}, document: attentive,
 			dim: 64, pace: 0.75, epochs: 2, byWord: s.chinese(), around: true,
 		}
-		bag = design{name: "mean of word vectors", sentence: encoders.Pool{}, dim: 200, pace: 0.4, epochs: 12, byWord: s.chinese()}
+		bag = design{name: "mean of word vectors", sentence: encoders.Pool{}, dim: 200, pace: 0.2, epochs: 12, around: true}
 	)
 	switch {
-	case s.long() && s.Kind == emotion.VoteShares: // readers answer to the subject more than to the wording
-		return []design{bag, layeredConvolution}
+	case s.topical():
+		return []design{bag}
 	case s.long():
 		return []design{layeredConvolution, layeredRecurrent}
 	}
@@ -62,7 +62,7 @@ func (s *survey) designs() []design {
 func (d design) describe(l Learner) string {
 	about := "a " + d.name
 	if d.byWord && l.Tokenizer == nil {
-		about += ", on Chinese words found in the texts"
+		about += ", on Chinese words"
 	}
 	if about += fmt.Sprintf(", for up to %d epochs", d.epochs); d.adversarial {
 		about += " with adversarial training"
@@ -80,7 +80,7 @@ func (d design) network(l Learner, s *survey) emotion.Network {
 		Optimizer: emotion.Optimizer{Rate: 0.004, Batch: 32, Epochs: d.epochs},
 	}
 	if d.byWord {
-		n.Tokenizer = tokenize.Learned{}
+		n.Tokenizer = s.wordTokenizer()
 	}
 	n.Tokenizer = cmp.Or(l.Tokenizer, n.Tokenizer)
 	if !s.long() && s.rows >= 10_000 {

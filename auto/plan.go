@@ -11,6 +11,7 @@ import (
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/linear"
+	"github.com/affect/affect/tokenize"
 )
 
 // With fewer rows, networks add nothing to n-grams unless they have more text to learn from.
@@ -34,6 +35,10 @@ func (l Learner) Plan(ctx context.Context, task *emotion.Task) (blend.Blend, err
 		task.Noticef("member %d: %s", len(plan.Members), about)
 	}
 	add(linear.NGram{Features: linear.Features{Tokenizer: l.Tokenizer, Fields: l.Fields}}, "a linear model on n-grams", s.ngramWork())
+	if s.topical() && left >= s.ngramWork() { // the two cost about as much as the first
+		add(l.plainNGram(s.wordTokenizer(), 1, "both"), "a linear model on single words", s.ngramWork()/3)
+		add(l.plainNGram(tokenize.Unicode{}, 2, "tfidf"), "a linear model on pairs, weighed by rarity", s.ngramWork()*2/3)
+	}
 
 	switch {
 	case s.tokens == 0 || len(l.Fields) > 0 && !slices.Contains(l.Fields, "text"):
@@ -53,6 +58,13 @@ func (l Learner) Plan(ctx context.Context, task *emotion.Task) (blend.Blend, err
 		}
 	}
 	return options.Resolve(plan)
+}
+
+// plainNGram returns a model that counts n-grams and heeds no syntax.
+func (l Learner) plainNGram(tokenizer emotion.Tokenizer, longest int, weighting string) linear.NGram {
+	return linear.NGram{Weighting: weighting, Features: linear.Features{
+		Tokenizer: cmp.Or(l.Tokenizer, tokenizer), Fields: l.Fields, Words: longest, Ending: new(0), Negation: "off", Contrast: 1,
+	}}
 }
 
 func minutes(seconds float64) string { return fmt.Sprint(math.Ceil(seconds/6) / 10) }

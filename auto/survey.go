@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	sampleRows  = 2000
-	longText    = 100 // the mean number of tokens from which texts count as long
-	chineseFrom = 0.2 // the share of tokens that are Han characters
-	rowsPerName = 3   // a user or product with fewer, on average, teaches a network only noise
+	sampleRows    = 2000
+	longText      = 100 // the mean number of tokens from which texts count as long
+	chineseFrom   = 0.2 // the share of tokens that are Han characters
+	segmentedFrom = 0.3 // the spaces for each token of Chinese that is already cut into words
+	rowsPerName   = 3   // a user or product with fewer, on average, teaches a network only noise
 )
 
 // survey is what planning knows of the training rows.
@@ -24,8 +25,8 @@ type survey struct {
 	emotion.Target
 	rows int
 	// Totals over all rows. A Han character is a token, and an article counts once.
-	tokens, han, sideTokens float64
-	fields                  []string // beside the text, those that networks should read
+	tokens, han, spaces, sideTokens float64
+	fields                          []string // beside the text, those that networks should read
 }
 
 // takeSurvey looks at the fields named, or at all if there are none.
@@ -37,6 +38,7 @@ func takeSurvey(ctx context.Context, task *emotion.Task, fields []string) (*surv
 	for i := range docs {
 		doc := &docs[i]
 		textBytes += len(doc.Text)
+		s.spaces += float64(strings.Count(doc.Text, " "))
 		for _, sentence := range doc.Context {
 			contextBytes += len(strings.TrimSpace(sentence))
 		}
@@ -107,6 +109,21 @@ func (s *survey) length() float64       { return s.tokens / float64(s.rows) }
 func (s *survey) long() bool            { return s.length() >= longText }
 func (s *survey) chinese() bool         { return s.han > chineseFrom*s.tokens }
 func (s *survey) has(field string) bool { return slices.Contains(s.fields, field) }
+
+// topical reports whether the answers are readers' votes on long texts. Those
+// follow the subject more than the wording.
+func (s *survey) topical() bool { return s.long() && s.Kind == emotion.VoteShares }
+
+// wordTokenizer returns what cuts the texts into words.
+func (s *survey) wordTokenizer() emotion.Tokenizer {
+	switch {
+	case !s.chinese():
+		return tokenize.Unicode{}
+	case s.spaces > segmentedFrom*s.tokens:
+		return tokenize.Whitespace{}
+	}
+	return tokenize.Learned{}
+}
 
 func (s *survey) String() string {
 	unit, with := "words", ""

@@ -13,7 +13,7 @@ const (
 	lookupPace       = 0.4 * microsecond
 	wordsPerHan      = 0.7
 	ngramRefit       = 1.4 // times the work before the last fit on all rows
-	networkRefit     = 0.4 // epochs
+	networkRefit     = 1.1 // epochs
 	adversarialTimes = 1.9
 )
 

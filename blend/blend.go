@@ -58,7 +58,7 @@ func (b Blend) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer, e
 			return nil, err
 		}
 	}
-	s := &scorer{options: Blend{Refit: b.Refit}, labels: len(task.Labels), heldOut: heldOut, heldOutRows: task.Validation}
+	s := &scorer{options: Blend{Refit: b.Refit}, shifts: t.shifts(), heldOut: heldOut, heldOutRows: task.Validation}
 	for _, m := range t.members {
 		s.add(m.Scorer, m.family, float32(m.weight))
 	}
@@ -74,7 +74,14 @@ func (b Blend) Restore(from store.Store, target emotion.Target) (emotion.Scorer,
 	if slices.ContainsFunc(weights, func(w float32) bool { return !(w > 0 && w <= maxWeight) }) {
 		return nil, errors.New("a member's weight is out of range")
 	}
-	s := &scorer{options: Blend{Refit: b.Refit}, labels: len(target.Labels)}
+	shifts, err := store.Get[float32](from, "shifts", len(target.Labels))
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(shifts, func(x float32) bool { return !(max(x, -x) <= maxWeight) }) {
+		return nil, errors.New("a label's shift is out of range")
+	}
+	s := &scorer{options: Blend{Refit: b.Refit}, shifts: shifts}
 	for i, family := range b.Members {
 		member, err := family.Restore(memberStore(from, i), target)
 		if err != nil {

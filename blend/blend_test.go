@@ -90,9 +90,9 @@ func fit(t *testing.T, b blend.Blend, examples []emotion.Example, training emoti
 func wantWeights(t *testing.T, model emotion.Model, tolerance float64, want ...float64) {
 	t.Helper()
 	for i, column := range []string{"a", "b", "c"} {
-		logits := []float32{0, 0}
-		err := model.(*emotion.Trained).Scorer().Score([]emotion.Document{{Extra: map[string]string{column: "1"}}}, logits)
-		if got := float64(logits[1]); err != nil || math.Abs(got-want[i]) > tolerance {
+		logits := make([]float32, 4)
+		err := model.(*emotion.Trained).Scorer().Score([]emotion.Document{{}, {Extra: map[string]string{column: "1"}}}, logits)
+		if got := float64(logits[3] - logits[1]); err != nil || math.Abs(got-want[i]) > tolerance {
 			t.Errorf("column %s weighs %.3f, want %.3f (%v)", column, got, want[i], err)
 		}
 	}
@@ -123,6 +123,17 @@ func TestFewRowsMoveTheWeightsLittle(t *testing.T) {
 	b, examples := blend.Blend{Members: gauges("a", "b", "c")}, readings(emotion.SingleLabel, 100)
 	wantWeights(t, fit(t, b, examples, emotion.Training{AllRows: true}), 1e-6, 1./3, 1./3, 1./3)
 	wantWeights(t, fit(t, b, examples, emotion.Training{}), 0.2, 1./3, 1./3, 1./3)
+}
+
+func TestShiftsCorrectTheBaseRates(t *testing.T) {
+	examples := readings(emotion.SingleLabel, 2000)
+	for i := range examples {
+		examples[i].Label = []string{"yes", "no", "no", "no", "no"}[i%5]
+	}
+	model := fit(t, blend.Blend{Members: gauges("a")}, examples, emotion.Training{Holdout: 0.5})
+	if p, err := model.Predict(t.Context(), emotion.Document{}); err != nil || math.Abs(p.Scores["yes"]-0.2) > 0.03 {
+		t.Errorf("predicted %v, %v", p.Scores, err)
+	}
 }
 
 func TestOneMemberStaysEvenIfAllMislead(t *testing.T) {
@@ -216,6 +227,7 @@ func TestRestoreChecksTheWeights(t *testing.T) {
 	for _, weights := range [][]float32{{1}, {1, 1, 1}, {1, 0}, {-1, 1}, {1, 1e30}, {1, float32(math.NaN())}} {
 		state := store.New()
 		store.Put(state, "weights", weights)
+		store.Put(state, "shifts", []float32{0, 0})
 		if _, err := (blend.Blend{Members: gauges("a", "b")}).Restore(state, target); err == nil {
 			t.Errorf("accepted the weights %v", weights)
 		}

@@ -3,17 +3,12 @@ package blend
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 
 	"github.com/affect/affect/emotion"
 )
 
-// A network is too dear to train twice. It makes one gentle pass over the
-// held-out rows, mixed with old ones so that it does not forget them.
-const (
-	oldRowsPerNew = 2
-	gentleRate    = 0.4
-)
+// A network is too dear to train twice. It makes one more pass, at this share of its rate.
+const gentleRate = 0.3
 
 // refit lets the members learn the validation rows, with the options that they
 // settled on. One that is interrupted stays as it was.
@@ -27,8 +22,6 @@ func (t *trainer) refit(ctx context.Context) error {
 		family := m.family
 		network, goesOn := family.(emotion.Network)
 		if goesOn {
-			old := rand.New(rand.NewPCG(task.Seed, 0x7265666974)).Perm(len(task.Train.Docs))
-			task.Train = task.Train.Pick(old[:min(len(old), oldRowsPerNew*len(task.Validation.Docs))])
 			task.Start, task.Epochs = m.Scorer, 1
 			network.Optimizer.Rate *= gentleRate
 			family = network

@@ -14,7 +14,7 @@ import (
 type scorer struct {
 	members []emotion.Scorer
 	weights []float32
-	labels  int
+	shifts  []float32 // by label
 	options Blend
 
 	heldOut     []float32
@@ -30,7 +30,9 @@ var scratch = sync.Pool{New: func() any { return new([]float32) }}
 
 // Score implements [emotion.Scorer].
 func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
-	clear(logits)
+	for row := range slices.Chunk(logits, len(s.shifts)) {
+		copy(row, s.shifts)
+	}
 	own := scratch.Get().(*[]float32)
 	defer scratch.Put(own)
 	*own = slices.Grow((*own)[:0], len(logits))[:len(logits)]
@@ -52,6 +54,7 @@ func (s *scorer) Family() emotion.Family { return s.options }
 // Save implements [emotion.Scorer].
 func (s *scorer) Save(into store.Store) error {
 	store.Put(into, "weights", s.weights)
+	store.Put(into, "shifts", s.shifts)
 	for i, member := range s.members {
 		if err := member.Save(memberStore(into, i)); err != nil {
 			return err
@@ -92,7 +95,7 @@ func (s *scorer) Embed(docs []emotion.Document) ([][]float32, error) {
 	if found {
 		return vectors, nil
 	}
-	logits := make([]float32, len(docs)*s.labels)
+	logits := make([]float32, len(docs)*len(s.shifts))
 	err := s.Score(docs, logits)
-	return slices.Collect(slices.Chunk(logits, s.labels)), err
+	return slices.Collect(slices.Chunk(logits, len(s.shifts))), err
 }

@@ -18,6 +18,10 @@ type trainer struct {
 	start   *scorer // or nil
 	members []*member
 	said    []string
+
+	// Each label's logit is shifted by baseWeight times its base.
+	base       []float32
+	baseWeight float64
 }
 
 // member is a trained member.
@@ -41,6 +45,7 @@ func (m *member) String() string { return describe(m.place, m.family) }
 // begin checks the blend that training goes on from.
 func (t *trainer) begin() error {
 	if t.task.Start == nil {
+		t.base = logRates(t.task.Train, len(t.task.Labels))
 		return nil
 	}
 	start, ok := t.task.Start.(*scorer)
@@ -48,7 +53,7 @@ func (t *trainer) begin() error {
 	if !ok || !slices.EqualFunc(start.members, t.Members, sameFamily) {
 		return errors.New("the members are not those of the model that training goes on from; use that model's own spec")
 	}
-	t.start = start
+	t.start, t.base = start, start.shifts
 	return nil
 }
 
@@ -110,7 +115,7 @@ func (t *trainer) admit(ctx context.Context, m *member) (err error) {
 		m.logits, _ = refitted.HeldOut()
 	}
 	switch m.refitted = len(m.logits) > 0; {
-	case !m.refitted || len(docs) == 0:
+	case !m.refitted, len(docs) == 0:
 		m.logits, err = t.task.Logits(ctx, m.Scorer, docs)
 	case len(m.logits) != len(docs)*len(t.task.Labels):
 		err = errors.New("it has learned from the validation rows, so it cannot be weighed on them")
@@ -119,9 +124,17 @@ func (t *trainer) admit(ctx context.Context, m *member) (err error) {
 	return err
 }
 
+func (t *trainer) shifts() []float32 {
+	shifts := make([]float32, len(t.base))
+	for label, base := range t.base {
+		shifts[label] = min(max(float32(t.baseWeight)*base, -maxWeight), maxWeight)
+	}
+	return shifts
+}
+
 // heldOut returns the blend's logits for the validation rows.
 func (t *trainer) heldOut() []float32 {
-	logits := make([]float32, len(t.members[0].logits))
+	logits := slices.Repeat(t.shifts(), len(t.task.Validation.Docs))
 	for _, m := range t.members {
 		for i, logit := range m.logits {
 			logits[i] += float32(m.weight) * logit

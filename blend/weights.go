@@ -25,6 +25,7 @@ func (t *trainer) weigh() {
 		if len(t.task.Validation.Docs) > 0 {
 			weights = t.fitWeights(weights)
 		}
+		weights, t.baseWeight = weights[:len(t.members)], weights[len(t.members)]
 		for i, m := range t.members {
 			m.weight = min(max(weights[i], minWeight), maxWeight)
 		}
@@ -38,15 +39,30 @@ func (t *trainer) weigh() {
 	t.tell()
 }
 
-// prior returns equal weights, or those of the blend that training goes on from.
-func (t *trainer) prior() []float64 {
-	weights := slices.Repeat([]float64{1 / float64(len(t.members))}, len(t.members))
-	if t.start != nil {
-		for i, weight := range t.start.weights {
-			weights[i] = float64(weight)
+// logRates returns the logarithm of each label's frequency. Regularised models
+// lean towards common labels, and a negative weight on these undoes that.
+func logRates(rows emotion.Rows, labels int) []float32 {
+	rates := make([]float32, labels)
+	for label := range rates {
+		count, total := 1.0, float64(labels)
+		for i, answer := range rows.Answers {
+			count, total = count+float64(rows.Weights[i]*answer[label]), total+float64(rows.Weights[i])
 		}
+		rates[label] = float32(math.Log(count / total))
 	}
-	return weights
+	return rates
+}
+
+// prior returns the members' weights and then that of the base: equal ones and
+// zero, or those of the blend that training goes on from.
+func (t *trainer) prior() (weights []float64) {
+	if t.start == nil {
+		return append(slices.Repeat([]float64{1 / float64(len(t.members))}, len(t.members)), 0)
+	}
+	for _, weight := range t.start.weights {
+		weights = append(weights, float64(weight))
+	}
+	return append(weights, 1)
 }
 
 // fitWeights minimises cross-entropy + priorForce·|weights − prior|²/2, which is
@@ -77,18 +93,22 @@ func (t *trainer) loss(gradient, weights, prior []float64) float64 {
 	floats.Scale(priorForce, gradient)
 
 	rows, width := &t.task.Validation, len(t.task.Labels)
-	sums := make([]float64, width)
+	sums, terms := make([]float64, width), make([][]float32, len(weights))
+	terms[len(t.members)] = t.base
 	for row, answer := range rows.Answers {
-		clear(sums)
 		for i, m := range t.members {
-			for label, logit := range m.logits[row*width:][:width] {
+			terms[i] = m.logits[row*width:][:width]
+		}
+		clear(sums)
+		for i, term := range terms {
+			for label, logit := range term {
 				sums[label] += weights[i] * float64(logit)
 			}
 		}
 		importance := float64(rows.Weights[row])
 		loss += importance * crossEntropy(t.task.Kind, sums, answer)
-		for i, m := range t.members {
-			for label, logit := range m.logits[row*width:][:width] {
+		for i, term := range terms {
+			for label, logit := range term {
 				gradient[i] += importance * sums[label] * float64(logit)
 			}
 		}
