@@ -87,7 +87,7 @@ func (t Target) eachChunk(ctx context.Context, docs []Document, do func(places [
 			return &DocumentError{i, err}
 		}
 	}
-	chunks := cutChunks(docs)
+	ctx, chunks := parallel.WithWorkers(ctx, 0), cutChunks(docs)
 	spaces := make([]*workspace, parallel.Workers(ctx))
 	return parallel.For(ctx, len(chunks), func(worker, job int) error {
 		if spaces[worker] == nil {

@@ -25,6 +25,7 @@ func (p PMI) Count(ctx context.Context, texts iter.Seq2[string, error]) (Counts,
 	if err != nil {
 		return nil, err
 	}
+	ctx = parallel.WithWorkers(ctx, 0)
 	workers := make([]seedCounter, parallel.Workers(ctx))
 	for i := range workers {
 		workers[i] = seedCounter{

@@ -47,6 +47,7 @@ func (p LabelPMI) Count(ctx context.Context, labels []string, rows emotion.Rows)
 		return nil, fmt.Errorf("there are %d documents but %d answers", len(rows.Docs), len(rows.Answers))
 	}
 	tokenizer := orWords(p.Tokenizer)
+	ctx = parallel.WithWorkers(ctx, 0)
 	workers := make([]labelCounter, parallel.Workers(ctx))
 	for i := range workers {
 		workers[i] = labelCounter{tokenizer: tokenizer, counter: counter{classes: len(labels)}}

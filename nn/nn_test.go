@@ -210,6 +210,24 @@ func TestOptimizerAddsShardsAndLeavesOtherRows(t *testing.T) {
 	}
 }
 
+func TestPredictionFollowsAStepOfTheOptimizer(t *testing.T) {
+	params, s, table := setUp(1 << 20)
+	layer := nn.NewLinear(s, dim, dim)
+	var g nn.Graph
+	var gradients nn.Gradients
+	run := func(mode nn.Mode) *nn.Value {
+		g.Reset(nn.Pass{Mode: mode, Gradients: &gradients})
+		return g.Dense(g.Map(layer, g.Lookup(table, words[:1])))
+	}
+	run(nn.Predict)
+	g.SquaredError(run(nn.Train), g.Zeros(1, dim), []float32{1})
+	g.Backward()
+	(&nn.Optimizer{Params: params}).Step(t.Context(), []*nn.Gradients{&gradients}, 1, 0.1)
+	if got, want := slices.Clone(run(nn.Predict).Row(0)), run(nn.Trace).Row(0); !slices.Equal(got, want) {
+		t.Errorf("predicted %v with weights that give %v", got, want)
+	}
+}
+
 func TestAHugeParameterIsRefusedUnallocated(t *testing.T) {
 	params, s, _ := setUp(0)
 	if p := s.Param("huge", 1<<20, 1<<20, nil); p.Data != nil || params.Err() == nil {

@@ -34,6 +34,7 @@ type update struct {
 // Shards are added in their order, so the result does not depend on the threads.
 func (o *Optimizer) Step(ctx context.Context, shards []*Gradients, scale, rate float64) {
 	o.steps++
+	o.Params.dropTables()
 	o.plan(shards)
 	corrected := rate * math.Sqrt(1-math.Pow(kernel.Beta2, float64(o.steps))) / (1 - math.Pow(kernel.Beta1, float64(o.steps)))
 	descend := func(p *Param, from int, grad []float32) {
@@ -49,6 +50,7 @@ func (o *Optimizer) Step(ctx context.Context, shards []*Gradients, scale, rate f
 		moments := o.moments[p.id][2*from:]
 		kernel.Adam(w, moments, moments[len(w):], grad, float32(scale), float32(corrected)*p.Rate, keep)
 	}
+	ctx = parallel.WithWorkers(ctx, 0)
 	if workers := parallel.Workers(ctx); len(o.scratch) < workers {
 		o.scratch = make([]kernel.Scratch, workers)
 	}

@@ -54,12 +54,18 @@ func (p *Params) Err() error { return p.err }
 // Changed must be called after changing the numbers of parameters directly.
 // It drops all that was computed from them.
 func (p *Params) Changed() {
-	p.tables = &tableMemory{left: p.tableBytes}
+	p.dropTables()
 	for _, param := range p.List {
-		param.table.Store(nil)
 		for i := range param.packed {
 			param.packed[i].Store(nil)
 		}
+	}
+}
+
+func (p *Params) dropTables() {
+	p.tables = &tableMemory{left: p.tableBytes}
+	for _, param := range p.List {
+		param.table.Store(nil)
 	}
 }
 

@@ -11,18 +11,19 @@ import (
 type workersKey struct{}
 
 // WithWorkers caps the goroutines of [For] under the returned context. An n
-// below one changes nothing.
+// below one keeps the present number. Call it before making memory for each
+// worker: the runtime changes GOMAXPROCS when a container's limit changes.
 func WithWorkers(ctx context.Context, n int) context.Context {
 	if n < 1 {
-		return ctx
+		n = Workers(ctx)
 	}
-	return context.WithValue(ctx, workersKey{}, n)
+	return context.WithValue(ctx, workersKey{}, min(n, runtime.GOMAXPROCS(0)))
 }
 
 // Workers is the most goroutines that [For] uses under ctx.
 func Workers(ctx context.Context) int {
 	if n, ok := ctx.Value(workersKey{}).(int); ok {
-		return min(n, runtime.GOMAXPROCS(0))
+		return n
 	}
 	return runtime.GOMAXPROCS(0)
 }
