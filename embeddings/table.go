@@ -2,6 +2,7 @@ package embeddings
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -14,7 +15,7 @@ import (
 // Table is a network's word vectors, which training tunes further. They start
 // from Vectors or File if either is given, and otherwise as Start says.
 type Table struct {
-	Dim      int      `yaml:"dim" default:"128" min:"1" max:"2048" help:"size of a vector; given vectors bring their own"`
+	Dim      int      `yaml:"dim" default:"128" min:"1" max:"8192" help:"size of a vector; given vectors bring their own"`
 	Start    string   `yaml:"start" default:"skipgram" oneof:"skipgram cbow random" help:"word2vec on the training texts and any unlabelled ones, or random numbers"`
 	File     string   `yaml:"file" help:"a file of vectors to start from"`
 	Vectors  *Vectors `yaml:"-"`
@@ -109,6 +110,12 @@ func speller(tokenizer emotion.Tokenizer) func(word string) string {
 func (t Table) respell(v *Vectors, b *emotion.Builder) (*Vectors, error) {
 	if v.Vocabulary == nil || v.Dim < 1 || len(v.Data) != v.Len()*v.Dim {
 		return nil, errors.New("the given vectors do not have Dim numbers for each word")
+	}
+	if v.Dim > maxDim {
+		return nil, fmt.Errorf("the given vectors have %d dimensions; the limit is %d", v.Dim, maxDim)
+	}
+	if at := slices.IndexFunc(v.Data, func(x float32) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) }); at >= 0 {
+		return nil, fmt.Errorf("the given vector of %.40q holds %v", v.Vocabulary.Words()[at/v.Dim], v.Data[at])
 	}
 	spell, words := speller(b.Tokenizer), slices.Clone(v.Vocabulary.Words())
 	for i, word := range words {
