@@ -5,17 +5,52 @@ import (
 	"github.com/affect/affect/nn"
 )
 
-// probe fades the main text's word vectors, and gives each word a gradient of its own.
+// probe watches a pass over the words of one text. It fades their vectors and
+// sums their gradients, or if it has no weights, gathers the encoder's trees.
 type probe struct {
+	tokens       *Tokens
 	strength     float32
-	words, faded *nn.Value
-	trees        []*Tree
+	weights      []float64
+	trees, fresh []*Tree
 }
 
-func (p *probe) attach(g *nn.Graph, s *Sequences) {
-	p.words, p.faded = s.Vectors, g.Scale(s.Vectors, p.strength)
-	s.Vectors, s.Trees = p.faded, &p.trees
+// attach takes sequences that start at word first of the text.
+func (p *probe) attach(g *nn.Graph, s *Sequences, first int) {
+	if p.weights == nil {
+		s.Trees = &p.fresh
+		return
+	}
+	words, faded := s.Vectors, g.Scale(s.Vectors, p.strength)
+	s.Vectors = faded
+	g.OnBackward(func() {
+		for i := range words.Rows {
+			p.weights[first+i] += float64(kernel.Dot(words.Row(i), faded.GradRow(i))) / fadeSteps
+		}
+	})
 }
+
+// collectTrees changes the fresh trees from counting rows to offsets in the text.
+func (p *probe) collectTrees(first int) {
+	for p.trees = append(p.trees, p.fresh...); len(p.fresh) > 0; {
+		node := p.fresh[len(p.fresh)-1]
+		if p.fresh = p.fresh[:len(p.fresh)-1]; node.Left != nil {
+			p.fresh = append(p.fresh, node.Left, node.Right)
+		}
+		node.Start, _ = p.tokens.Span(first + node.Start)
+		_, node.End = p.tokens.Span(first + node.End - 1)
+	}
+}
+
+// sideProbe returns the probe for a source that has just read b.texts. If that
+// was the text itself, its words have weight by this way too.
+func (b *Batch) sideProbe() *probe {
+	if b.probe == nil || b.probe.weights == nil || len(b.texts) != 1 || b.texts[0] != b.Docs[0].Text {
+		return nil
+	}
+	return b.probe
+}
+
+const fadeSteps = 8
 
 // Evidence implements [Witness]. The score that it shares out is the label's
 // logit less the mean of all logits. Words get their integrated gradients, from
@@ -37,18 +72,16 @@ func (net *network) Evidence(doc Document, label int) (Evidence, error) {
 			return Evidence{}, err
 		}
 	}
-	weights, err := e.wordWeights(tokens.Len())
+	weights, err := e.wordWeights(&tokens)
 	if err != nil {
 		return Evidence{}, err
 	}
-	evidence, whole := NewEvidence(&tokens, weights), probe{strength: 1}
+	evidence, whole := NewEvidence(&tokens, weights), probe{tokens: &tokens}
 	score, err := e.score(&whole, -1)
 	if err != nil {
 		return Evidence{}, err
 	}
-	if tokens.Len() > 0 {
-		evidence.Trees = inBytes(whole.trees, &tokens)
-	}
+	evidence.Trees = whole.trees
 	for i, source := range net.sources {
 		without, err := e.score(nil, i)
 		if err != nil {
@@ -69,7 +102,10 @@ type explainer struct {
 // score makes a pass that is ready for Backward, leaving out a source unless that is negative.
 func (e explainer) score(p *probe, without int) (float32, error) {
 	e.start(e.of, e.docs, nn.Pass{Mode: nn.Trace})
-	if e.probe = p; without >= 0 {
+	if p != nil && p.tokens.Len() > 0 {
+		e.probe = p
+	}
+	if without >= 0 {
 		e.present(without)[0] = false
 	}
 	logits, err := e.logits()
@@ -80,31 +116,14 @@ func (e explainer) score(p *probe, without int) (float32, error) {
 	return kernel.Dot(logits.Row(0), e.contrast), nil
 }
 
-func (e explainer) wordWeights(words int) ([]float64, error) {
-	const steps = 8
-	weights := make([]float64, words)
-	for step := 0; step < steps && e.of.text != nil; step++ {
-		p := probe{strength: (float32(step) + 0.5) / steps}
+func (e explainer) wordWeights(tokens *Tokens) ([]float64, error) {
+	p := probe{tokens: tokens, weights: make([]float64, tokens.Len())}
+	for step := 0; step < fadeSteps && e.of.words.Embed != nil; step++ {
+		p.strength = (float32(step) + 0.5) / fadeSteps
 		if _, err := e.score(&p, -1); err != nil {
 			return nil, err
 		}
 		e.Backward()
-		for i := range weights {
-			weights[i] += float64(kernel.Dot(p.words.Row(i), p.faded.GradRow(i))) / steps
-		}
 	}
-	return weights, nil
-}
-
-// inBytes changes the trees from counting words to offsets in the text.
-func inBytes(trees []*Tree, tokens *Tokens) []*Tree {
-	for open := append([]*Tree(nil), trees...); len(open) > 0; {
-		node := open[len(open)-1]
-		if open = open[:len(open)-1]; node.Left != nil {
-			open = append(open, node.Left, node.Right)
-		}
-		node.Start, _ = tokens.Span(node.Start)
-		_, node.End = tokens.Span(node.End - 1)
-	}
-	return trees
+	return p.weights, nil
 }

@@ -31,6 +31,7 @@ type Batch struct {
 	Docs []Document
 
 	net   *network
+	pass  nn.Pass
 	known map[string]*numbered // texts that need no tokenizing
 	has   []bool               // for each source, whether each document has it
 	probe *probe
@@ -40,6 +41,7 @@ type Batch struct {
 	keys   []textKey
 	page   page
 	joined []*nn.Value
+	pieces nn.Graph // where long texts are encoded
 }
 
 var batches = sync.Pool{New: func() any { return &Batch{Graph: new(nn.Graph)} }}
@@ -47,7 +49,7 @@ var batches = sync.Pool{New: func() any { return &Batch{Graph: new(nn.Graph)} }}
 // start begins a pass.
 func (b *Batch) start(net *network, docs []Document, pass nn.Pass) {
 	b.Reset(pass)
-	b.net, b.Docs, b.has, b.probe = net, docs, b.has[:0], nil
+	b.net, b.pass, b.Docs, b.has, b.probe = net, pass, docs, b.has[:0], nil
 	for _, source := range net.options.Sources {
 		for i := range docs {
 			b.has = append(b.has, source.Has(&docs[i]))
@@ -55,10 +57,18 @@ func (b *Batch) start(net *network, docs []Document, pass nn.Pass) {
 	}
 }
 
-// release returns a batch to the pool, without the caller's documents.
+// release returns a batch to the pool, unless it has grown large. A busy pool
+// keeps it for ever, so it lets go of the model and the caller's documents.
 func (b *Batch) release() {
+	const mostBytes = 128 << 20
+	if b.Bytes()+b.pieces.Bytes() > mostBytes {
+		return
+	}
+	b.Reset(nn.Pass{})
+	b.pieces.Reset(nn.Pass{})
 	clear(b.texts[:cap(b.texts)])
-	b.Docs = nil
+	clear(b.joined[:cap(b.joined)])
+	b.net, b.Docs, b.probe = nil, nil, nil
 	batches.Put(b)
 }
 

@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/nn"
 )
 
 // Reader turns text into a vector, with the network's tokenizer and word vectors.
+// A text of more than 8,192 words gets the mean vector of pieces no longer than that.
 type Reader struct {
 	Width int
 
 	source             TextSource
+	embed              func(g *nn.Graph, ids []int32) *nn.Value
 	sentence, document Encoder
 	memory             *textMemory
 }
@@ -31,7 +34,7 @@ func newReader(b *Builder, source TextSource, sentence SentenceEncoder, document
 	if sentence == nil || b.Words.Embed == nil {
 		return nil, errors.New("reading text takes a sentence encoder, and a source that is an emotion.TextSource")
 	}
-	r := &Reader{source: source}
+	r := &Reader{source: source, embed: b.Words.Embed}
 	var err error
 	if r.sentence, err = sentence.Build(b.Sub("sentence"), Input{b.Words.Width, condition, true}); err != nil {
 		return nil, fmt.Errorf("sentence encoder %s: %w", describe(sentence), err)
@@ -72,7 +75,7 @@ func (r *Reader) Read(b *Batch) (*nn.Value, error) {
 	}
 	b.keys = keys
 	if !remembers {
-		return b.Take(r.encode(b, nil, nil), index), nil
+		return b.Take(r.encode(b, nil, b.sideProbe()), index), nil
 	}
 	if len(fresh) > 0 {
 		vectors := r.encode(b, nil, nil)
@@ -96,66 +99,61 @@ func (r *Reader) readEach(b *Batch, condition *nn.Value) (*nn.Value, error) {
 	return r.encode(b, condition, b.probe), nil
 }
 
-// page is the texts that are about to be encoded.
-type page struct {
-	numbered          // ends starts with zero, as spans do
-	documents []int32 // spans of sentences
-}
-
-func (p *page) reset() {
-	p.ids, p.ends, p.documents = p.ids[:0], append(p.ends[:0], 0), append(p.documents[:0], 0)
-}
-
-// write adds b.texts to the page as one document.
-func (b *Batch) write(inSentences bool) error {
-	p := &b.page
-	words, sentences := len(p.ids), len(p.ends)
-	for _, text := range b.texts {
-		if known := b.known[text]; known != nil {
-			for _, end := range known.ends {
-				p.ends = append(p.ends, int32(len(p.ids))+end)
-			}
-			p.ids = append(p.ids, known.ids...)
-			continue
-		}
-		b.tokens.Reset()
-		if err := b.net.tokenizer.Tokenize(text, &b.tokens); err != nil {
-			return err
-		}
-		p.add(&b.tokens, func(word []byte) int32 {
-			id, _ := b.net.words.Vocabulary.Find(word)
-			return id
-		})
-	}
-	empty := len(p.ids) == words
-	if empty {
-		p.ids = append(p.ids, nn.None)
-	}
-	if empty || !inSentences {
-		p.ends = append(p.ends[:sentences], int32(len(p.ids)))
-	}
-	p.documents = append(p.documents, int32(len(p.ends)-1))
-	return nil
-}
-
-// encode returns a row for each document of the page.
+// encode returns a row for each document of the batch's page.
 func (r *Reader) encode(b *Batch, condition *nn.Value, probe *probe) *nn.Value {
-	g := b.Graph
+	if b.page.hasLongText() {
+		return r.encodePieces(b, condition, probe)
+	}
+	return r.encodePage(b.Graph, &b.page, condition, probe)
+}
+
+func (r *Reader) encodePage(g *nn.Graph, p *page, condition *nn.Value, probe *probe) *nn.Value {
 	lasting := func(ints []int32) []int32 { return append(g.Ints(len(ints))[:0], ints...) }
-	documents := nn.Spans(lasting(b.page.documents))
-	s := Sequences{Spans: lasting(b.page.ends), Words: lasting(b.page.ids), Documents: documents.Len()}
-	s.Vectors = b.net.words.Embed(g, s.Words)
+	documents := nn.Spans(lasting(p.documents))
+	s := Sequences{Spans: lasting(p.ends), Words: lasting(p.ids), Documents: documents.Len()}
+	s.Vectors = r.embed(g, s.Words)
 	if condition != nil {
 		s.Condition = g.Repeat(condition, documents)
 	}
 	if probe != nil {
-		probe.attach(g, &s)
+		probe.attach(g, &s, p.skipped)
+		defer probe.collectTrees(p.skipped)
 	}
 	vectors := encodeInBlocks(g, r.sentence, s)
 	if r.document.Encode == nil {
 		return vectors
 	}
 	return r.document.Encode(g, Sequences{Vectors: vectors, Spans: documents, Condition: condition, Documents: s.Documents})
+}
+
+// encodePieces gives each document the mean vector of its pieces. They take
+// turns in a graph of their own, and run again when their gradients are due.
+func (r *Reader) encodePieces(b *Batch, condition *nn.Value, probe *probe) *nn.Value {
+	g, all := &b.pieces, b.Zeros(len(b.page.documents)-1, r.Width)
+	for doc := range all.Rows {
+		for piece, share := range b.page.pieces(doc) {
+			b.pass.Seed += 1 << 32 // far from the seeds of the other shards
+			pass := b.pass
+			run := func() (vector, own *nn.Value) {
+				if g.Reset(pass); condition != nil {
+					own = g.Wrap(kernel.NewMatrix(condition.Row(doc), 1, condition.Cols))
+				}
+				return r.encodePage(g, piece, own, probe), own
+			}
+			vector, _ := run()
+			kernel.Axpy(all.Row(doc), share, vector.Row(0))
+			if b.AddLoss(g.Loss()); b.Recording() {
+				b.OnBackward(func() {
+					vector, own := run()
+					kernel.Axpy(vector.GradRow(0), share, all.GradRow(doc))
+					if g.Backward(); own != nil {
+						kernel.Axpy(condition.GradRow(doc), 1, own.GradRow(0))
+					}
+				})
+			}
+		}
+	}
+	return all
 }
 
 // encodeInBlocks keeps the scratch memory of prediction small and in the cache.

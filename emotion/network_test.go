@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -291,6 +292,29 @@ func TestExplanationsAreFaithful(t *testing.T) {
 			t.Errorf("%T: deleting the top words cost %.1f, and random ones %.1f", sentence, top, random)
 		}
 	}
+}
+
+func TestWordsHaveWeightThroughASourceThatReadsThem(t *testing.T) {
+	net, examples := smallNetwork(fusion.Context{Sentence: encoders.Pool{}}), reviews(200, 1)
+	net.Sentence, net.Document = nil, nil
+	for i := range examples {
+		examples[i].Context = nil
+	}
+	model := fitNetwork(t, net, examples, emotion.Training{Epochs: 5}).(emotion.Explainer)
+	for _, around := range [][]string{nil, {"good staff"}} {
+		e, err := model.Explain(t.Context(), emotion.Document{Text: "good room", Context: around})
+		if err != nil || e.Tokens[0].Weight > math.Abs(e.Tokens[1].Weight) != (around == nil) {
+			t.Errorf("in the context %q: %v, %v", around, e.Tokens, err)
+		}
+	}
+}
+
+// The runtime does this by itself when a container's limit is raised.
+func TestTrainingSurvivesMoreCoresArriving(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	net := smallNetwork()
+	net.Optimizer.Shards = 32
+	fitNetwork(t, net, reviews(200, 1), emotion.Training{Epochs: 4, Progress: func(emotion.Progress) { runtime.GOMAXPROCS(4) }})
 }
 
 func ExampleNetwork() {

@@ -132,8 +132,13 @@ func (g *Graph) Mark() Mark {
 func (g *Graph) Release(m Mark) {
 	g.floats.release(m.floats)
 	g.ints.release(m.ints)
-	g.values.release(m.values)
-	g.rows.release(m.rows)
+	clear(g.values.release(m.values)) // or they would keep a model alive
+	clear(g.rows.release(m.rows))
+}
+
+// Bytes is about how much memory the graph keeps for its next pass.
+func (g *Graph) Bytes() int {
+	return 4*(len(g.floats.buffer)+len(g.ints.buffer)) + 24*len(g.rows.buffer)
 }
 
 // arena hands out pieces of a buffer, which a larger one replaces when it is full.
@@ -153,8 +158,10 @@ func (a *arena[T]) take(n int) []T {
 	return a.buffer[a.used-n : a.used : a.used]
 }
 
-func (a *arena[T]) release(to position) {
-	if a.used = 0; to.generation == a.generation {
-		a.used = to.used
+func (a *arena[T]) release(to position) (freed []T) {
+	if to.generation != a.generation {
+		to.used = 0
 	}
+	freed, a.used = a.buffer[to.used:a.used], to.used
+	return freed
 }
