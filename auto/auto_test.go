@@ -39,7 +39,7 @@ func rows(n int, text string, edit func(i int, e *emotion.Example)) []emotion.Ex
 // plan returns the networks of the plan, and what was said.
 func plan(t *testing.T, l Learner, examples []emotion.Example) (networks []emotion.Network, said string) {
 	t.Helper()
-	task, err := emotion.NewTask(examples, emotion.Training{AllRows: true, Notice: func(s string) { said += s + "\n" }})
+	task, err := emotion.NewTask(examples, emotion.Training{Dev: examples[:2], Notice: func(s string) { said += s + "\n" }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -138,6 +138,18 @@ func TestTheBudgetHolds(t *testing.T) {
 	}
 }
 
+func TestLittleDataGetsNoNetwork(t *testing.T) {
+	for n, training := range map[int]emotion.Training{400: {}, 2000: {AllRows: true}} {
+		task, err := emotion.NewTask(rows(n, english, nil), training)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if b, err := (Learner{}).Plan(t.Context(), task); err != nil || len(b.Members) != 1 {
+			t.Errorf("%d rows get %d members, %v", n, len(b.Members), err)
+		}
+	}
+}
+
 func TestOptionsReachEveryMember(t *testing.T) {
 	family, err := registry.Preset("auto", "tokenizer=whitespace", "words.file=v.txt")
 	if err != nil {
@@ -192,7 +204,7 @@ func TestConformance(t *testing.T) {
 
 func TestALoadedModelGoesOnAsItsBlend(t *testing.T) {
 	examples := manyExamples()
-	model, err := Fit(t.Context(), examples, emotion.Training{Epochs: 1, AllRows: true})
+	model, err := Fit(t.Context(), examples, emotion.Training{Epochs: 3})
 	var file bytes.Buffer
 	if err == nil {
 		err = registry.Save(&file, model)

@@ -2,7 +2,6 @@ package auto
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
@@ -59,13 +58,21 @@ func (s *survey) designs() []design {
 	return []design{recurrent, second}
 }
 
+// batch is the rows in a step: more where they are many and short, which is faster.
+func (s *survey) batch() int {
+	if !s.long() && s.rows >= 10_000 {
+		return 64
+	}
+	return 32
+}
+
 func (d design) describe(l Learner) string {
 	about := "a " + d.name
 	if d.byWord && l.Tokenizer == nil {
 		about += ", on Chinese words"
 	}
-	if about += fmt.Sprintf(", for up to %d epochs", d.epochs); d.adversarial {
-		about += " with adversarial training"
+	if d.adversarial {
+		about += ", with adversarial training"
 	}
 	return about
 }
@@ -77,15 +84,12 @@ func (d design) network(l Learner, s *survey) emotion.Network {
 		Sentence:  d.sentence,
 		Document:  d.document,
 		Sources:   d.sources(s),
-		Optimizer: emotion.Optimizer{Rate: 0.004, Batch: 32, Epochs: d.epochs},
+		Optimizer: emotion.Optimizer{Rate: 0.004, Batch: s.batch(), Epochs: d.epochs},
 	}
 	if d.byWord {
 		n.Tokenizer = s.wordTokenizer()
 	}
 	n.Tokenizer = cmp.Or(l.Tokenizer, n.Tokenizer)
-	if !s.long() && s.rows >= 10_000 {
-		n.Optimizer.Batch = 64
-	}
 	if d.adversarial {
 		n.Optimizer.Adversarial = 0.02
 	}

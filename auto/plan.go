@@ -14,8 +14,12 @@ import (
 	"github.com/affect/affect/tokenize"
 )
 
-// With fewer rows, networks add nothing to n-grams unless they have more text to learn from.
-const networkRows = 500
+// What networks need, unless they have word vectors or more text to learn from.
+const (
+	networkRows = 500
+	// With no validation rows all members get one weight, and on less text a network does not deserve it.
+	unweighedTokens = 500_000
+)
 
 // Plan returns the blend that [Learner.Train] trains, and tells the task's
 // Notice what it chose. The plan depends on the data and the options alone.
@@ -40,18 +44,18 @@ func (l Learner) Plan(ctx context.Context, task *emotion.Task) (blend.Blend, err
 		add(l.plainNGram(tokenize.Unicode{}, 2, "tfidf"), "a linear model on pairs, weighed by rarity", s.ngramWork()*2/3)
 	}
 
-	switch {
+	switch helped := l.Words.given() || task.Unlabeled != nil; {
 	case s.tokens == 0 || len(l.Fields) > 0 && !slices.Contains(l.Fields, "text"):
 		task.Noticef("no network is trained, as there is no text to read")
-	case s.rows < networkRows && !l.Words.given() && task.Unlabeled == nil:
-		task.Noticef("no network is trained: that takes %d rows, word vectors or unlabelled text", networkRows)
+	case !helped && s.rows < networkRows:
+		task.Noticef("no network is trained: that takes %d training rows, word vectors or unlabelled text", networkRows)
+	case !helped && len(task.Validation.Docs) == 0 && s.tokens < unweighedTokens:
+		task.Noticef("no network is trained: on so little text, it takes validation rows to weigh one")
 	default:
 		for _, d := range s.designs() {
 			d.pretrained = l.Words.given()
 			if fitted, ok := d.within(left, s); ok {
-				work := fitted.work(s) // epochs that the user asks for do not change the members
-				fitted.epochs = cmp.Or(task.Epochs, fitted.epochs)
-				add(fitted.network(l, s), fitted.describe(l), work)
+				add(fitted.network(l, s), fitted.describe(l), fitted.work(s))
 			} else {
 				task.Noticef("no %s is trained: that takes a budget of %s more", d.name, minutes(fitted.work(s)-left))
 			}

@@ -15,6 +15,9 @@ const (
 	ngramRefit       = 1.4 // times the work before the last fit on all rows
 	networkRefit     = 1.1 // epochs
 	adversarialTimes = 1.9
+
+	// A network gives small data more epochs, to make up so many steps.
+	fewestSteps, mostEpochs = 400, 100
 )
 
 func (s *survey) ngramWork() float64 {
@@ -40,7 +43,8 @@ func (d design) work(s *survey) float64 {
 	if d.adversarial {
 		epoch *= adversarialTimes
 	}
-	work := epoch * (float64(d.epochs) + networkRefit)
+	epochs := max(d.epochs, min(fewestSteps/((s.rows+s.batch()-1)/s.batch()), mostEpochs))
+	work := epoch * (float64(epochs) + networkRefit)
 	if !d.pretrained {
 		passes := min(max(8000/math.Sqrt(tokens+side), 5), 20)
 		work += (tokens + side) * passes * float64(d.dim) * word2vecPace

@@ -119,10 +119,14 @@ func TestWeightsFindTheTruthAndDropNoise(t *testing.T) {
 	}
 }
 
-func TestFewRowsMoveTheWeightsLittle(t *testing.T) {
-	b, examples := blend.Blend{Members: gauges("a", "b", "c")}, readings(emotion.SingleLabel, 100)
-	wantWeights(t, fit(t, b, examples, emotion.Training{AllRows: true}), 1e-6, 1./3, 1./3, 1./3)
-	wantWeights(t, fit(t, b, examples, emotion.Training{}), 0.2, 1./3, 1./3, 1./3)
+func TestWithoutValidationWeightsAreEqual(t *testing.T) {
+	model := fit(t, blend.Blend{Members: gauges("a", "b", "c")}, readings(emotion.SingleLabel, 100), emotion.Training{AllRows: true})
+	wantWeights(t, model, 1e-6, 1./3, 1./3, 1./3)
+}
+
+func TestALoudMemberDoesNotDrownAQuietOne(t *testing.T) {
+	b := blend.Blend{Members: []emotion.Family{gauge{Column: "a", Scale: 0.5}, gauge{Column: "b", Scale: 20}}}
+	wantWeights(t, fit(t, b, readings(emotion.SingleLabel, 1000), emotion.Training{Holdout: 0.5}), 0.45, 2, 1, 0)
 }
 
 func TestShiftsCorrectTheBaseRates(t *testing.T) {

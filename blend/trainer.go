@@ -29,6 +29,7 @@ type member struct {
 	emotion.Scorer
 	family   emotion.Family // as its first training settled it
 	place    int            // among the Members
+	scale    float64        // its best weight if it were alone
 	weight   float64
 	logits   []float32 // of the validation rows, before it learned from them
 	refitted bool      // it has learned from them of its own accord
