@@ -80,9 +80,9 @@ func startsFormula(cell string) bool {
 	return strings.ContainsRune("=+-@＝＋－＠", first) && !isDecimal(cell)
 }
 
-func appendIf(cells []string, wanted bool, cell string) []string {
+func appendIf[T any](to []T, wanted bool, item T) []T {
 	if wanted {
-		return append(cells, cell)
+		return append(to, item)
 	}
-	return cells
+	return to
 }

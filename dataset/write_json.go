@@ -92,17 +92,28 @@ func appendEvidence(to []byte, r *Result) []byte {
 	return append(to, '}')
 }
 
-func appendTree(to []byte, t *emotion.Tree) []byte {
-	if t == nil {
-		return append(to, "null"...)
+// appendTree lists the nodes, root first, with their children as indices. Nested,
+// the tree of a long sentence would be deeper than JSON parsers accept.
+func appendTree(to []byte, root *emotion.Tree) []byte {
+	var nodes []*emotion.Tree
+	if root != nil {
+		nodes = append(nodes, root)
 	}
-	to = appendRange(append(to, '{'), t.Start, t.End)
-	to = appendNumber(append(to, `,"polarity":`...), t.Polarity)
-	if t.Left != nil || t.Right != nil {
-		to = appendTree(append(to, `,"left":`...), t.Left)
-		to = appendTree(append(to, `,"right":`...), t.Right)
+	appendChild := func(to []byte, key string, child *emotion.Tree) []byte {
+		if child == nil {
+			return to
+		}
+		nodes = append(nodes, child)
+		return strconv.AppendInt(append(to, key...), int64(len(nodes)-1), 10)
 	}
-	return append(to, '}')
+	to = append(to, '[')
+	for i := 0; i < len(nodes); i++ {
+		node := nodes[i]
+		to = appendRange(append(appendIf(to, i > 0, ','), '{'), node.Start, node.End)
+		to = appendNumber(append(to, `,"polarity":`...), node.Polarity)
+		to = append(appendChild(appendChild(to, `,"left":`, node.Left), `,"right":`, node.Right), '}')
+	}
+	return append(to, ']')
 }
 
 func appendRange(to []byte, start, end int) []byte {

@@ -60,7 +60,7 @@ func TestWriter(t *testing.T) {
 		{"a b", dataset.Output{Format: dataset.JSONL, MultiLabel: true}, full,
 			`{"label":"高兴","labels":[],` + scores + `,"rating":4.5,"explanation":{"tokens":[{"text":"a","start":0,"end":1,"weight":0.1},` +
 				`{"text":"b","start":2,"end":3,"weight":-0.5}],"sentences":[],"sources":[{"source":"votes","weight":0.2}],` +
-				`"trees":[{"start":0,"end":3,"polarity":1}]}}` + "\n"},
+				`"trees":[[{"start":0,"end":3,"polarity":1}]]}}` + "\n"},
 		{objects, dataset.Output{Format: dataset.CSV, Carry: true}, plain,
 			"\ufeffid,text,input_label,tags,label,score_高兴,score_-1,other_columns\r\n" +
 				`7,'=1+1,-1,"[""<a>""]",高兴,0.75,0.25,` + "\r\n" + `x,b,,,高兴,0.75,0.25,"{""late"":1}"` + "\r\n"},
@@ -130,4 +130,29 @@ func TestStandardFilesRoundTrip(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTreeOfALongSentenceIsReadableJSON(t *testing.T) {
+	const words = 10_001 // past the depth that encoding/json accepts
+	tree := &emotion.Tree{End: 1}
+	for end := 2; end <= words; end++ {
+		tree = &emotion.Tree{End: end, Left: tree, Right: &emotion.Tree{Start: end - 1, End: end}}
+	}
+	like := dataset.Result{Prediction: prediction, Evidence: &emotion.Evidence{Trees: []*emotion.Tree{tree}}}
+	var got struct {
+		Explanation struct {
+			Trees [][]struct{ Start, End, Left, Right int }
+		}
+	}
+	if err := json.Unmarshal([]byte(write(t, dataset.Output{Format: dataset.JSONL}, like, make([]dataset.Row, 1))), &got); err != nil {
+		t.Fatal(err)
+	}
+	nodes := got.Explanation.Trees[0]
+	equal(t, []int{len(nodes), nodes[0].End}, []int{2*words - 1, words})
+	for _, node := range nodes {
+		left, right := nodes[node.Left], nodes[node.Right]
+		if node.End-node.Start > 1 && (left.Start != node.Start || left.End != right.Start || right.End != node.End) {
+			t.Fatalf("%v has the children %v and %v", node, left, right)
+		}
+	}
 }
