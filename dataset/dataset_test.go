@@ -352,3 +352,10 @@ func TestReadStopsWhenCancelled(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestEmptyListOfLabelsIsABadRow(t *testing.T) {
+	const emptyList = `{"text":"a","labels":["x","y"]}` + "\n" + `{"text":"b","labels":[]}`
+	_, err := read("a.jsonl", emptyList, options{})
+	wantError(t, err, "a.jsonl:2", "--skip-bad-rows")
+	equal(t, len(mustRead(t, "a.jsonl", emptyList, options{Skip: func(*dataset.RowError) {}})), 1)
+}

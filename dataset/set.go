@@ -17,6 +17,9 @@ import (
 type Set struct {
 	Examples  []emotion.Example
 	Positions []Position // of each example
+
+	name    string
+	columns []Column // of the last row
 }
 
 // Read loads a file, a folder or [Stdin] for training or evaluation.
@@ -37,16 +40,31 @@ func ReadFrom(ctx context.Context, r io.Reader, name string, o Options) (*Set, e
 func (s *Set) Labels() []string { return slices.Sorted(maps.Keys(s.labelCounts())) }
 
 // Locate turns an [emotion.DocumentError] about one of the examples into a
-// [RowError]. Other errors are returned as they are.
+// [RowError], and adds the file's columns to [emotion.ErrNoAnswers]. Other
+// errors are returned as they are.
 func (s *Set) Locate(err error) error {
+	if errors.Is(err, emotion.ErrNoAnswers) {
+		return fmt.Errorf("%s: %w; %s", s.name, err, s.labelAdvice())
+	}
 	if bad, ok := errors.AsType[*emotion.DocumentError](err); ok && bad.Index >= 0 && bad.Index < len(s.Positions) {
 		return &RowError{s.Positions[bad.Index], bad.Err}
 	}
 	return err
 }
 
+func (s *Set) labelAdvice() string {
+	if len(s.columns) < 2 {
+		return "if this is a table without a header, give --input-format and --header, as in --header label,text"
+	}
+	names := make([]string, len(s.columns))
+	for i, column := range s.columns {
+		names[i] = column.Name
+	}
+	return "choose among " + quoteAll(names) + " with --label-column, --labels-column or --vote-columns"
+}
+
 func collect(ctx context.Context, rows iter.Seq2[Row, error], name string, o Options) (*Set, error) {
-	s := new(Set)
+	s := &Set{name: name}
 	for row, err := range rows {
 		if err != nil {
 			return nil, err
@@ -61,6 +79,7 @@ func collect(ctx context.Context, rows iter.Seq2[Row, error], name string, o Opt
 			s.Examples = slices.Grow(s.Examples, min(n, MaxRows-n))
 		}
 		s.Examples, s.Positions = append(s.Examples, row.Example), append(s.Positions, row.Position)
+		s.columns = row.Columns
 	}
 	if len(s.Examples) == 0 {
 		return nil, at(Position{File: name}, errNoRows)
@@ -101,8 +120,13 @@ func (s *Set) labelCounts() map[string]int {
 	return counts
 }
 
+var (
+	errNoLabel     = errors.New("no label, though other rows have one")
+	errEmptyLabels = errors.New(`no label; a model always gives at least one, so label such rows "none", say, or leave them out with --skip-bad-rows`)
+)
+
 func (s *Set) requireLabels(o *Options) error {
-	labelled := func(e emotion.Example) bool { return e.Label != "" || e.Labels != nil }
+	labelled := func(e emotion.Example) bool { return e.Label != "" || len(e.Labels) > 0 }
 	if !slices.ContainsFunc(s.Examples, labelled) {
 		return nil
 	}
@@ -111,8 +135,14 @@ func (s *Set) requireLabels(o *Options) error {
 		if labelled(e) {
 			s.Examples[kept], s.Positions[kept] = e, s.Positions[i]
 			kept++
-		} else if err := (&RowError{s.Positions[i], errors.New("no label, though other rows have one")}); !o.skips(err) {
-			return err
+			continue
+		}
+		bad := &RowError{s.Positions[i], errNoLabel}
+		if e.Labels != nil {
+			bad.Err = errEmptyLabels
+		}
+		if !o.skips(bad) {
+			return bad
 		}
 	}
 	s.Examples, s.Positions = s.Examples[:kept], s.Positions[:kept]

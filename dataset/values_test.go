@@ -35,7 +35,7 @@ func TestLabels(t *testing.T) {
 		{labelled("label", `"a"`, `"a,b"`), options{Columns: columns{Label: "label"}}, "=a =a,b"},
 		{labelled("label", `"a"`, `"a,b"`), options{Columns: columns{Labels: "label"}}, "=[a] =[a b]"},
 		{labelled("label", `"a"`, `["a",2]`), options{}, "=[a] =[a 2]"},
-		{labelled("labels", `[]`, `["a","A "]`, `"a; b"`, `"['a', 'b']"`, `""`, `"b"`), options{}, "=[] =[a] =[a b] =[a b] =[] =[b]"},
+		{labelled("labels", `["a","A "]`, `"a; b"`, `"['a', 'b']"`, `"b"`), options{}, "=[a] =[a b] =[a b] =[b]"},
 		{"__label__a __label__b x\n__label__a y__label__z\n", options{}, "x=[a b] y__label__z=[a]"},
 	} {
 		equal(t, strings.Join(brief(mustRead(t, "stdin", c.content, c.o)), " "), c.want)

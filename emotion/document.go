@@ -16,7 +16,7 @@ import (
 type Document struct {
 	ID, Text      string
 	Article       string             // the news item that Text comments on
-	Votes         map[string]float64 // readers' votes by emotion
+	Votes         map[string]float64 // readers' votes by emotion; as an input, in any letter case
 	User, Product string
 	Context       []string // neighbouring sentences
 	Time          time.Time

@@ -219,3 +219,34 @@ func TestFamilysErrorCountsTheExamples(t *testing.T) {
 		t.Errorf("%v does not point at %s", err, blamed)
 	}
 }
+
+// angerMeter is a scorer whose first logit is the votes for anger.
+type angerMeter struct{ echo }
+
+func (angerMeter) Score(docs []Document, logits []float32) error {
+	for i, doc := range docs {
+		logits[2*i] = float32(doc.Votes["anger"])
+	}
+	return nil
+}
+
+func TestInputVotesMatchInAnyLetterCase(t *testing.T) {
+	examples := repeated(2, "a", "b")
+	examples[0].Votes = map[string]float64{"Anger": 2, "ANGER": 1}
+	model := must(echo{func(_ context.Context, task *Task) (Scorer, error) {
+		if votes := task.Train.Docs[0].Votes; len(votes) != 1 || votes["anger"] != 3 {
+			t.Errorf("training saw %v", votes)
+		}
+		return angerMeter{}, nil
+	}}.Fit(t.Context(), examples, Training{}))
+	docs := []Document{{Votes: map[string]float64{"anger": 3}}, examples[0].Document}
+	batch := must(model.PredictBatch(t.Context(), docs))
+	for _, p := range append(batch, must(model.Predict(t.Context(), docs[1]))) {
+		if math.Abs(p.Scores["a"]-sigmoid(3)) > 1e-6 {
+			t.Errorf("scores %v", p.Scores)
+		}
+	}
+	if len(examples[0].Votes) != 2 {
+		t.Error("the caller's votes were changed")
+	}
+}

@@ -108,6 +108,9 @@ func (t Target) columns() map[string]int {
 	return columns
 }
 
+// ErrNoAnswers is the error of examples that have nothing to learn or measure by.
+var ErrNoAnswers = errors.New("no example has a label or votes")
+
 // findTarget returns the kind of answer that the examples have, and their labels.
 func findTarget(examples []Example) (Target, error) {
 	if len(examples) == 0 {
@@ -136,7 +139,7 @@ func findTarget(examples []Example) (Target, error) {
 		}
 	}
 	if len(seen) == 0 {
-		return Target{}, errors.New("no example has a label or votes")
+		return Target{}, ErrNoAnswers
 	}
 	return Target{kind, sortedLabels(maps.Keys(seen))}, nil
 }
@@ -217,12 +220,30 @@ func (t Target) encode(e *Example, columns map[string]int, answer []float32) (an
 	return true, nil
 }
 
-// input returns what a scorer may see of doc.
+// input returns what a scorer may see of doc. Votes are named in lower case, so
+// that training and prediction agree on them however each spells them.
 func (t Target) input(doc Document) Document {
 	if t.Kind == VoteShares {
 		doc.Votes = nil
 	}
+	doc.Votes = inLowerCase(doc.Votes)
 	return doc
+}
+
+// inLowerCase copies the votes only if a name has to change.
+func inLowerCase(votes map[string]float64) map[string]float64 {
+	lower := true
+	for name := range votes {
+		lower = lower && name == strings.ToLower(name)
+	}
+	if lower {
+		return votes
+	}
+	folded := make(map[string]float64, len(votes))
+	for _, name := range slices.Sorted(maps.Keys(votes)) { // sums must not depend on a map's order
+		folded[strings.ToLower(name)] += votes[name]
+	}
+	return folded
 }
 
 // quoteLabels lists the first few labels, for a message.

@@ -60,7 +60,7 @@ func (m *Model) SurveyOf(ctx context.Context, examples []emotion.Example) (*Surv
 		for label, name := range m.target.Labels {
 			switch {
 			case m.target.Kind == emotion.VoteShares:
-				answer[label] = float32(e.Votes[name])
+				answer[label] = float32(votesFor(e.Votes, name))
 				rows.Voters[i] = min(rows.Voters[i]+answer[label], math.MaxFloat32)
 			case name == e.Label || slices.Contains(e.Labels, name):
 				answer[label] = 1
@@ -77,6 +77,17 @@ func (m *Model) SurveyOf(ctx context.Context, examples []emotion.Example) (*Surv
 		return nil, err
 	}
 	return m.newSurvey(rows, readings), nil
+}
+
+// votesFor finds an emotion's votes under its name, or else in another letter case.
+func votesFor(votes map[string]float64, label string) float64 {
+	count, exact := votes[label]
+	for name, more := range votes {
+		if !exact && strings.EqualFold(name, label) {
+			count += more
+		}
+	}
+	return count
 }
 
 // readings are the topic mixes of documents, and their numbers of known words.

@@ -178,6 +178,7 @@ func TestSurveyFindsTheTimelineAndTheSurprise(t *testing.T) {
 	examples[0].Votes = map[string]float64{"love": 300}
 	examples[0].ID, examples[4].Votes = "odd", map[string]float64{"wow": 1} // as odd, but one voter is little evidence
 	_, m := fit(t, variants["btmese"], examples, emotion.Training{})
+	examples[0].Votes = map[string]float64{"Love": 300} // letter case makes no difference
 	for _, s := range []*topics.Survey{m.Survey(), must(m.SurveyOf(t.Context(), examples))(t)} {
 		if s.Articles != 400 || s.Surprises[0].ID != "odd" || s.Surprises[0].Voters != 300 {
 			t.Errorf("%d articles; the surprises are %+v", s.Articles, s.Surprises[:2])

@@ -72,7 +72,7 @@ func (c *console) skip(bad *dataset.RowError) {
 
 // locate names the file that an error is about, and the line if it is about one row.
 func locate(err error, path string, data *dataset.Set) error {
-	if errors.As(err, new(*emotion.DocumentError)) {
+	if errors.As(err, new(*emotion.DocumentError)) || errors.Is(err, emotion.ErrNoAnswers) {
 		return data.Locate(err)
 	}
 	return fmt.Errorf("%s: %w", path, err)
