@@ -11,6 +11,8 @@ import (
 	"github.com/affect/affect/emotion"
 )
 
+const presetKind = "preset"
+
 // PresetInfo describes a named spec.
 type PresetInfo struct {
 	Name        string
@@ -74,5 +76,5 @@ func Preset(name string, overrides ...string) (emotion.Family, error) {
 		}
 		known = append(known, preset.Name)
 	}
-	return nil, &UnknownError{"preset", name, known}
+	return nil, &UnknownError{presetKind, name, known}
 }

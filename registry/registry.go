@@ -94,8 +94,11 @@ type UnknownError struct {
 }
 
 func (e *UnknownError) Error() string {
-	return fmt.Sprintf("unknown %s %q; this program has %s (is the import of the package that registers it missing?)",
-		e.Kind, e.Name, cmp.Or(strings.Join(e.Known, ", "), "no others"))
+	message := fmt.Sprintf("unknown %s %q; this program has %s", e.Kind, e.Name, cmp.Or(strings.Join(e.Known, ", "), "no others"))
+	if e.Kind == presetKind {
+		return message
+	}
+	return message + " (is the import of the package that registers it missing?)"
 }
 
 func findPart(kind reflect.Type, name string) (entry, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -10,7 +11,7 @@ import (
 )
 
 type evalCmd struct {
-	Model string `required:"" placeholder:"NAME|FILE" predictor:"model" help:"A ready model or a model file; with --folds, a preset or a spec."`
+	Model string `placeholder:"NAME|FILE" predictor:"model" help:"A ready model or a model file (polarity by default); with --folds, a preset or a spec (auto)."`
 	Data  string `required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes."`
 	Folds *int   `placeholder:"N" help:"Cross-validate: train N models, and test each on the rows it did not see."`
 	JSON  bool   `help:"Write the metrics as JSON."`
@@ -65,7 +66,7 @@ func (cmd *evalCmd) crossValidate(ctx context.Context, c *console) (result emoti
 	if *cmd.Folds < 2 || *cmd.Folds > emotion.MaxFolds {
 		return result, usagef("--folds must be from 2 to %d", emotion.MaxFolds)
 	}
-	family, err := cmd.family(cmd.Model)
+	family, err := cmd.family(cmp.Or(cmd.Model, defaultPreset))
 	if err != nil {
 		return result, err
 	}

@@ -19,7 +19,9 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 	"github.com/willabides/kongplete"
@@ -44,6 +46,8 @@ const (
 	exitUsage   = 2
 )
 
+const signalEcho = 500 * time.Millisecond
+
 // usageError is a mistake in the command line that its grammar cannot catch.
 type usageError struct{ error }
 
@@ -51,7 +55,8 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)   // so that a second Ctrl-C quits at once
+	// A second Ctrl-C quits at once, but not an echo of the first: timeout(1) sends each signal twice.
+	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) })
 	signal.Ignore(syscall.SIGPIPE) // losing the reader of the progress must not lose the model
 	os.Exit(run(ctx, os.Args[1:], newConsole(os.Stdin, os.Stdout, os.Stderr)))
 }
@@ -96,10 +101,7 @@ func dispatch(ctx context.Context, args []string, c *console) error {
 	if kongplete.Complete(parser, kongplete.WithPredictors(predictors())); answered {
 		return nil
 	}
-	if len(args) == 0 {
-		args = []string{"--help"}
-	}
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(withHelp(parser.Model.Node, args))
 	switch {
 	case answered:
 		return nil
@@ -107,6 +109,18 @@ func dispatch(ctx context.Context, args []string, c *console) error {
 		return usagef("%w (see --help)", err)
 	}
 	return command.Run(c)
+}
+
+// withHelp asks for help where args start with "help", or stop at a choice of verbs.
+func withHelp(root *kong.Node, args []string) []string {
+	hasVerbs := func(verb *kong.Node) bool { return verb.Name == args[0] && len(verb.Children) > 0 }
+	switch {
+	case len(args) > 0 && args[0] == "help":
+		return slices.Concat(args[1:], []string{"--help"})
+	case len(args) == 0, len(args) == 1 && slices.ContainsFunc(root.Children, hasVerbs):
+		return slices.Concat(args, []string{"--help"})
+	}
+	return args
 }
 
 // exactString keeps an argument's bytes, where kong would replace those that are not UTF-8.

@@ -25,7 +25,19 @@ func loadModel(name string) (emotion.Model, error) {
 	if _, isPreset := findPreset(name); isPreset && err != nil {
 		return nil, usagef("%s is a preset, not a trained model; train one with `affect train --model %[1]s`", name)
 	}
+	if errors.Is(err, fs.ErrNotExist) && !looksLikePath(name) {
+		return nil, usagef("%q is neither a file nor a ready model; those are %s", name, strings.Join(readyNames(), ", "))
+	}
 	return model, err
+}
+
+func looksLikePath(name string) bool { return strings.ContainsAny(name, `./\`) }
+
+func readyNames() (names []string) {
+	for _, ready := range pretrained.Models() {
+		names = append(names, ready.Name)
+	}
+	return names
 }
 
 func findReady(name string) (pretrained.Info, bool) {
@@ -47,7 +59,7 @@ func parseFamily(name string, overrides ...string) (emotion.Family, error) {
 		return readyFamily(ready, overrides...)
 	}
 	file, err := os.Stat(name)
-	if _, isPreset := findPreset(name); isPreset || errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
+	if _, isPreset := findPreset(name); isPreset || errors.Is(err, fs.ErrNotExist) && !looksLikePath(name) {
 		family, err := registry.Preset(name, overrides...)
 		if err != nil {
 			return nil, usageError{err}

@@ -33,8 +33,8 @@ func (cmd *predictCmd) Run(ctx context.Context, c *console) error {
 // predictFlags are for verbs that run a model over texts.
 type predictFlags struct {
 	Texts   []string       `arg:"" optional:"" name:"text" help:"Texts to judge, in place of --input."`
-	Input   string         `placeholder:"FILE|-" predictor:"file" help:"The rows to judge; standard input by default."`
-	Output  string         `placeholder:"FILE" predictor:"file" help:"Write to a file, which appears only when it is whole."`
+	Input   string         `aliases:"data" placeholder:"FILE|-" predictor:"file" help:"The rows to judge; standard input by default."`
+	Output  string         `aliases:"out" placeholder:"FILE" predictor:"file" help:"Write to a file, which appears only when it is whole."`
 	Format  dataset.Format `enum:",table,jsonl,csv" default:"" placeholder:"table|jsonl|csv" help:"A table by default, or as the name of --output says."`
 	Explain bool           `help:"Show the words and sources behind each label."`
 	Carry   bool           `help:"Write the input's columns too."`

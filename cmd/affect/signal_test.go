@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -29,10 +30,11 @@ type child struct {
 	log *bufio.Scanner
 }
 
-func startTraining(t *testing.T, out, option string) child {
+func startTraining(t *testing.T, out, option string, flags ...string) child {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestAsChildProcess$", "--",
 		"train", "--model", "test-counts", "--data", englishSample, "--out", out, "--set", option)
+	cmd.Args = append(cmd.Args, flags...)
 	cmd.Env = append(os.Environ(), "AFFECT_TEST_CHILD=1")
 	log, err := cmd.StderrPipe()
 	if err == nil {
@@ -74,6 +76,17 @@ func TestInterruptKeepsTheBestModelAndOlderFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+}
+
+func TestSignalSentTwiceKeepsTheModel(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "m.affect")
+	c := startTraining(t, out, "stall=true", "--set", "ballast=20000000")
+	c.await(t, "stalling")
+	_ = c.Process.Signal(syscall.SIGTERM)
+	c.await(t, "stopping")
+	_ = c.Process.Signal(syscall.SIGTERM)
+	c.await(t, "the best model so far is in "+out)
+	_ = c.Wait()
 }
 
 func TestSecondInterruptQuits(t *testing.T) {

@@ -177,7 +177,7 @@ func (cmd *topicsReportCmd) Run(ctx context.Context, c *console) error {
 type topicsInferCmd struct {
 	topicModelFlag
 	Texts []string `arg:"" optional:"" name:"text" help:"Texts to read, in place of --input."`
-	Input string   `placeholder:"FILE|-" predictor:"file" help:"The rows to read; standard input by default."`
+	Input string   `aliases:"data" placeholder:"FILE|-" predictor:"file" help:"The rows to read; standard input by default."`
 	threadsFlag
 	dataFlags
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"os"
 	"slices"
 	"sync/atomic"
 
@@ -30,9 +31,10 @@ func (f *trainingFlags) family(name string) (emotion.Family, error) {
 		return family, err
 	}
 	if family, err = parseFamily(name, append(slices.Clone(f.Set), "words.file="+f.Vectors)...); err != nil {
-		return nil, usagef("--vectors needs a model with word vectors, such as textcnn, and does not fit %s\n%w", name, err)
+		return nil, usagef("--vectors needs a model with word vectors, such as textcnn, and does not fit %s", name)
 	}
-	return family, nil
+	_, err = os.Stat(f.Vectors) // a blend would miss the file only after training other members
+	return family, err
 }
 
 // lesson is the data and the settings of one run.

@@ -66,6 +66,9 @@ func countsModel(t *testing.T, data string) string {
 func TestHelpVersionAndUsage(t *testing.T) {
 	affect(t, "").expect(t, 0, "train", "predict")
 	affect(t, "", "train", "--help").expect(t, 0, "--holdout", "--text-column")
+	affect(t, "", "help").expect(t, 0, "Commands:")
+	affect(t, "", "help", "train").expect(t, 0, "--holdout")
+	affect(t, "", "embed").expect(t, 0, "Train word vectors on any texts")
 	affect(t, "", "--version").expect(t, 0, "affect ", "go1")
 	affect(t, "", "trian").expect(t, exitUsage, `did you mean "train"`)
 	affect(t, "", "train").expect(t, exitUsage, "--data")
@@ -113,6 +116,8 @@ func TestTrainRefusesBadInput(t *testing.T) {
 		{"--model " + spec + " --out " + spec, "would destroy", exitUsage},
 		{"--data " + tempFile(t, "one.csv", "text,label\na,joy\nb,joy\n"), "one.csv: a model needs at least two labels", exitFailure},
 		{"--data " + tempFile(t, "gap.csv", "text,label\na,joy\nb,\nc,fear\n"), "gap.csv:3", exitFailure},
+		{"--data " + tempFile(t, "mood.csv", "text,Mood\na,joy\n"), `"text", "Mood" with --label-column`, exitFailure},
+		{"--data " + tempFile(t, "bare.txt", "joy\ta\nfear\tb\n"), "--header label,text", exitFailure},
 	} {
 		model, r := trainCounts(t, englishSample, strings.Fields(c.flags)...)
 		if r.expect(t, c.status, c.want); isFile(model) || strings.Contains(r.log, "seed 0") {
@@ -201,5 +206,26 @@ func TestUsersTextCannotSteerTheTerminal(t *testing.T) {
 		if r := affect(t, "", args...); strings.ContainsAny(r.out+r.log, "\x1b\x07\u009b\u202e") || r.out+r.log == "" {
 			t.Errorf("%s wrote %q", args[0], r.out+r.log)
 		}
+	}
+}
+
+func TestVerbsAgreeOnFlagsAndDefaults(t *testing.T) {
+	model, out := countsModel(t, englishSample), filepath.Join(t.TempDir(), "out.csv")
+	affect(t, "", "predict", "--model", model, "--data", englishSample, "--out", out).expect(t, 0)
+	if lines := strings.Count(contentOf(t, out), "\n"); lines != 151 {
+		t.Errorf("%d lines of predictions", lines)
+	}
+	affect(t, "", "eval", "--data", englishSample).expect(t, 0, "150 rows", "neutral")
+	affect(t, "", "eval", "--data", englishSample, "--folds", "2").expect(t, 0, "2 folds", "auto sees")
+}
+
+func TestWrongNamesAreFoundEarlyAndListTheRightOnes(t *testing.T) {
+	affect(t, "", "predict", "--model", "en-emotions", "hi").expect(t, exitUsage, "zh-polarity, en-polarity, en-emotion")
+	if _, r := trainCounts(t, englishSample, "--model", "lsmt"); strings.Contains(r.expect(t, exitUsage, "lstm").log, "import") {
+		t.Errorf("a misspelt preset is blamed on an import: %s", r.log)
+	}
+	_, r := trainCounts(t, englishSample, "--model", "auto", "--vectors", "missing.vec")
+	if strings.Contains(r.expect(t, exitFailure, "missing.vec").log, "member") {
+		t.Errorf("training started: %s", r.log)
 	}
 }
