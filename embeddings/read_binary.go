@@ -9,6 +9,8 @@ import (
 	"io"
 	"math"
 	"unicode/utf8"
+
+	"github.com/affect/affect/internal/kernel"
 )
 
 // isBinary looks at the first row after a header. A faulty row of text is still
@@ -78,7 +80,7 @@ func (b *binaryRows) next() ([]byte, error) {
 func (b *binaryRows) parse(into []float32) error {
 	for i := range into {
 		into[i] = math.Float32frombits(binary.LittleEndian.Uint32(b.numbers[4*i:]))
-		if !isFinite(into[i]) {
+		if !kernel.Finite(into[i]) {
 			return errors.New("a number is not finite")
 		}
 	}

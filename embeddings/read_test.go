@@ -15,6 +15,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/affect/affect/internal/kernel"
 )
 
 var formats = []Format{Text, Binary, GloVe}
@@ -233,7 +235,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if len(v.Data) != v.Len()*v.Dim || slices.ContainsFunc(v.Data, func(x float32) bool { return !isFinite(x) }) {
+		if len(v.Data) != v.Len()*v.Dim || !kernel.Finite(v.Data...) {
 			t.Fatalf("%d words of %d dimensions have the numbers %v", v.Len(), v.Dim, v.Data)
 		}
 		if _, err := v.Nearest(make([]float32, v.Dim), 3); err != nil {

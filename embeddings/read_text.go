@@ -8,6 +8,8 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+
+	"github.com/affect/affect/internal/kernel"
 )
 
 const (
@@ -95,7 +97,7 @@ func (t *textRows) parse(into []float32) error {
 			return fmt.Errorf("expected %d numbers, found %d", t.dim, i)
 		}
 		number, err := strconv.ParseFloat(string(rest[start:end]), 32)
-		if into[i] = float32(number); err != nil || !isFinite(into[i]) {
+		if into[i] = float32(number); err != nil || !kernel.Finite(into[i]) {
 			return fmt.Errorf("%.40q is not a finite number", rest[start:end])
 		}
 		rest = rest[end:]
@@ -104,8 +106,6 @@ func (t *textRows) parse(into []float32) error {
 }
 
 func isGap(c byte) bool { return c == ' ' || c == '\t' }
-
-func isFinite(x float32) bool { return x-x == 0 }
 
 // commonDim is how many numbers most of the first lines end with.
 func commonDim(start []byte) int {

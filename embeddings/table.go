@@ -114,7 +114,7 @@ func (t Table) respell(v *Vectors, b *emotion.Builder) (*Vectors, error) {
 	if v.Dim > maxDim {
 		return nil, fmt.Errorf("the given vectors have %d dimensions; the limit is %d", v.Dim, maxDim)
 	}
-	if at := slices.IndexFunc(v.Data, func(x float32) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) }); at >= 0 {
+	if at := slices.IndexFunc(v.Data, func(x float32) bool { return !kernel.Finite(x) }); at >= 0 {
 		return nil, fmt.Errorf("the given vector of %.40q holds %v", v.Vocabulary.Words()[at/v.Dim], v.Data[at])
 	}
 	spell, words := speller(b.Tokenizer), slices.Clone(v.Vocabulary.Words())

@@ -223,7 +223,7 @@ func (r *run) vectors() (*Vectors, error) {
 	v := &Vectors{Vocabulary: r.vocabulary, Dim: r.Dim, Data: r.tables[inputs][:r.vocabulary.Len()*r.Dim]}
 	for word := range v.Len() {
 		row := v.Row(word)
-		if copy(row, r.row(inputs, int32(word))); !isFinite(kernel.Dot(row, row)) {
+		if copy(row, r.row(inputs, int32(word))); !kernel.Finite(kernel.Dot(row, row)) {
 			return nil, fmt.Errorf("word2vec diverged: lower the rate from %g", r.Rate)
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/bits"
 
+	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/parallel"
 )
 
@@ -56,7 +56,7 @@ func (w *workspace) score(scorer Scorer, width int) error {
 	if err := scorer.Score(w.docs, w.logits); err != nil {
 		return withoutIndex(err)
 	}
-	if !finite(w.logits) {
+	if !kernel.Finite(w.logits...) {
 		return errNotFinite
 	}
 	return nil
@@ -68,15 +68,6 @@ func withoutIndex(err error) error {
 		return bad.Err
 	}
 	return err
-}
-
-func finite[F float32 | float64](values []F) bool {
-	for _, x := range values {
-		if !(math.Abs(float64(x)) <= math.MaxFloat32) {
-			return false
-		}
-	}
-	return true
 }
 
 // eachChunk checks docs and calls do in parallel on chunks of them, which it

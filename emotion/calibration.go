@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/affect/affect/internal/kernel"
 )
 
 // calibration maps each label's logit x to Scale·x + Shift.
@@ -65,7 +67,7 @@ func (c *calibration) validate(target Target) error {
 	if len(c.Scale) != width || len(c.Shift) != width || len(c.Thresholds) != thresholds {
 		return errors.New("the calibration does not match the labels")
 	}
-	if !finite(c.Scale) || !finite(c.Shift) ||
+	if !kernel.Finite(c.Scale...) || !kernel.Finite(c.Shift...) ||
 		slices.ContainsFunc(c.Scale, func(x float64) bool { return x <= 0 }) ||
 		slices.ContainsFunc(c.Thresholds, func(x float64) bool { return x < 0 || x > 1 }) {
 		return errors.New("the calibration is out of range")
@@ -128,7 +130,7 @@ func fitPlatt(rows []rankedRow) (scale, shift float64) {
 		da := max((hab*gb-hbb*ga)/(haa*hbb-hab*hab), 1/maxScale-scale)
 		db := -(gb + hab*da) / hbb
 		for before := loss(scale, shift); !(loss(scale+da, shift+db) < before); da, db = da/2, db/2 {
-			if !finite([]float64{da, db}) || math.Abs(da)+math.Abs(db) < 1e-5 {
+			if !kernel.Finite(da, db) || math.Abs(da)+math.Abs(db) < 1e-5 {
 				return scale, shift
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/options"
 )
 
@@ -57,7 +58,7 @@ func resolve(family Family) (Family, error) {
 func (t *Task) heldOut(ctx context.Context, scorer Scorer) ([]float32, Rows, error) {
 	if refitted, ok := scorer.(Refitted); ok {
 		switch logits, rows := refitted.HeldOut(); {
-		case len(logits) != len(rows.Docs)*len(t.Labels) || !finite(logits):
+		case len(logits) != len(rows.Docs)*len(t.Labels) || !kernel.Finite(logits...):
 			return nil, Rows{}, fmt.Errorf("the held-out logits of %T are not a row of numbers for each document", scorer)
 		case len(logits) > 0:
 			return logits, rows, nil

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/parallel"
 	"github.com/affect/affect/nn"
 )
@@ -166,7 +167,7 @@ func (t *trainer) step(ctx context.Context, batch []int) (float64, error) {
 	for _, result := range results {
 		loss, squaredNorm = loss+result.loss, squaredNorm+result.squaredNorm
 	}
-	if !finite([]float64{loss, squaredNorm}) {
+	if !kernel.Finite(loss, squaredNorm) {
 		return 0, fmt.Errorf("the loss stopped being a number at step %d; try an optimizer.rate below %g", t.steps+1, t.Rate)
 	}
 	t.steps++

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/affect/affect/internal/kernel"
 )
 
 // Quality rates logits, a row for each of rows, from 0 to 1, for early stopping
@@ -13,7 +15,7 @@ import (
 // change; the rest is the Brier score, which still improves when all rows are right.
 // It is zero if there are no rows or a logit is not finite.
 func (t Target) Quality(logits []float32, rows Rows) float64 {
-	if !finite(logits) || len(rows.answered()) == 0 {
+	if !kernel.Finite(logits...) || len(rows.answered()) == 0 {
 		return 0
 	}
 	width := len(t.Labels)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/store"
 )
 
@@ -174,7 +175,7 @@ func (m *Trained) Vectors(ctx context.Context, docs []Document) ([][]float32, er
 			return withoutIndex(err)
 		}
 		for i, place := range places {
-			if vectors[place] = chunk[i]; !finite(chunk[i]) {
+			if vectors[place] = chunk[i]; !kernel.Finite(chunk[i]...) {
 				return errNotFinite
 			}
 		}

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/registry"
 )
 
@@ -75,10 +75,6 @@ func score(model *emotion.Trained, docs ...emotion.Document) ([][]float32, error
 	return slices.Collect(slices.Chunk(logits, width)), err
 }
 
-func finite[T float32 | float64](numbers ...T) bool {
-	return !slices.ContainsFunc(numbers, func(x T) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) })
-}
-
 func (m *trial) about(doc int, err error) error {
 	if err == nil {
 		return nil
@@ -91,7 +87,7 @@ func (m *trial) scoreAll() (err error) {
 		return err
 	}
 	for i, row := range m.logits {
-		if !finite(row...) {
+		if !kernel.Finite(row...) {
 			return m.about(i, fmt.Errorf("the logits are %v", row))
 		}
 	}
@@ -170,12 +166,12 @@ func (m *trial) explain() error {
 			return m.about(i, err)
 		}
 		for _, span := range slices.Concat(explanation.Tokens, explanation.Sentences) {
-			if span.Start < 0 || span.End < span.Start || span.End > len(doc.Text) || !finite(span.Weight) {
+			if span.Start < 0 || span.End < span.Start || span.End > len(doc.Text) || !kernel.Finite(span.Weight) {
 				return m.about(i, fmt.Errorf("it has the span %+v", span))
 			}
 		}
 		for _, source := range explanation.Sources {
-			if !finite(source.Weight) {
+			if !kernel.Finite(source.Weight) {
 				return m.about(i, fmt.Errorf("it has the source %+v", source))
 			}
 		}

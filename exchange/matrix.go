@@ -8,7 +8,6 @@ package exchange
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/blas/blas32"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/kernel"
 )
 
 // Float32 is a [mat.Matrix] over row-major float32 numbers, which Gonum's own
@@ -106,13 +106,11 @@ func NewVectors(words []string, m mat.Matrix) (*embeddings.Vectors, error) {
 			v.Data = append(v.Data, row(m, i)...)
 		}
 	}
-	if i := slices.IndexFunc(v.Data, func(x float32) bool { return !finite(x) }); i >= 0 {
+	if i := slices.IndexFunc(v.Data, func(x float32) bool { return !kernel.Finite(x) }); i >= 0 {
 		return nil, fmt.Errorf("the vector of %q holds %v, which is not a finite float32", words[i/cols], m.At(i/cols, i%cols))
 	}
 	return v, nil
 }
-
-func finite(x float32) bool { return math.Abs(float64(x)) <= math.MaxFloat32 }
 
 // nameRows checks that there is one name of this kind for each row of m, and numbers them.
 func nameRows(kind string, names []string, m mat.Matrix) (*emotion.Vocabulary, error) {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/store"
 )
 
@@ -56,7 +57,7 @@ func measure(ctx context.Context, lookup Lookup, docs []emotion.Document) (scali
 			counts, means, squares = make([]float64, n), make([]float64, n), make([]float64, n)
 		}
 		for j, x := range numbers {
-			if finite(x) {
+			if kernel.Finite(x) {
 				counts[j]++
 				gap := float64(x) - means[j]
 				means[j] += gap / counts[j]
@@ -76,7 +77,7 @@ func measure(ctx context.Context, lookup Lookup, docs []emotion.Document) (scali
 // apply puts the mean in place of a missing number.
 func (s scaling) apply(into, numbers []float32) {
 	for j, x := range numbers {
-		if into[j] = 0; finite(x) {
+		if into[j] = 0; kernel.Finite(x) {
 			into[j] = float32(min(max((float64(x)-s.means[j])*s.factors[j], -maxDeviations), maxDeviations))
 		}
 	}

@@ -3,11 +3,11 @@ package fusion
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/nn"
 	"github.com/affect/affect/store"
 )
@@ -33,7 +33,7 @@ func (n Number) Has(doc *emotion.Document) bool { return extra(doc, n.Column) !=
 func (n Number) value(doc *emotion.Document) (float64, error) {
 	text := extra(doc, n.Column)
 	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || !(math.Abs(value) <= math.MaxFloat32) {
+	if err != nil || !kernel.Finite(value) {
 		return 0, fmt.Errorf("%s is %.40q, which is not a plain number such as 1234.5", n.Column, text)
 	}
 	return value, nil

@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 var (
 	add         = addGo
 	addAhead    = addAheadGo
@@ -128,6 +130,16 @@ func sumGo(dst []float32, rows [][]float32) {
 		}
 		dst[i] = total
 	}
+}
+
+// Finite reports whether all the values are numbers that a float32 can hold.
+func Finite[F float32 | float64](values ...F) bool {
+	for _, x := range values {
+		if !(math.Abs(float64(x)) <= math.MaxFloat32) {
+			return false
+		}
+	}
+	return true
 }
 
 // fit is the first n elements of x; it panics if there are fewer.
