@@ -88,6 +88,9 @@ func (n Network) begin(ctx context.Context, task *Task) (*network, *Corpus, erro
 	if err != nil {
 		return nil, nil, err
 	}
+	if corpus.Counter.Len() == 0 && n.readsOnlyText() {
+		return nil, nil, errors.New("the training texts have no words to learn from")
+	}
 	net, err := n.build(state, task.Target, n.Tokenizer, corpus)
 	return net, corpus, err
 }
@@ -143,6 +146,13 @@ func (n Network) texts() []TextSource {
 		}
 	}
 	return texts
+}
+
+func (n Network) readsOnlyText() bool {
+	return !slices.ContainsFunc(n.Sources, func(source SideSource) bool {
+		_, text := source.(TextSource)
+		return !text
+	})
 }
 
 type mainText struct{}

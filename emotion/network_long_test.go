@@ -60,22 +60,27 @@ func TestTreesOfALongSentenceCoverIt(t *testing.T) {
 	}
 }
 
-func TestMemoryForEncodingDoesNotGrowWithALongText(t *testing.T) {
+func TestMemoryForEncodingDoesNotGrowWithLongTexts(t *testing.T) {
 	net := smallNetwork()
-	net.Words, net.Sentence, net.Document = embeddings.Table{Dim: 256, Start: "random"}, encoders.Conv{Width: 2, Filters: 8}, nil
-	const words = 100_000
-	examples := reviews(4, 1)
-	examples[0].Text = strings.Repeat("a ", words)
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	model := fitNetwork(t, net, examples, emotion.Training{Epochs: 1, AllRows: true})
-	if _, err := model.(emotion.Explainer).Explain(t.Context(), examples[0].Document); err != nil {
-		t.Fatal(err)
-	}
-	runtime.ReadMemStats(&after)
-	// Explaining it all at once would take two vectors, or 2 kB, for each word.
-	if perWord := (after.TotalAlloc - before.TotalAlloc) / words; perWord > 1500 {
-		t.Errorf("%d bytes a word", perWord)
+	net.Words, net.Sentence, net.Document = embeddings.Table{Dim: 8, Start: "random"}, encoders.Conv{Width: 2, Filters: 128}, nil
+	net.Optimizer.Shards = 1
+	const words = 120_000
+	for _, texts := range []int{1, 20} {
+		examples := reviews(24, 1)
+		for i := range texts {
+			examples[i].Text = strings.Repeat("a ", words/texts)
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		model := fitNetwork(t, net, examples, emotion.Training{Epochs: 1, AllRows: true})
+		if _, err := model.(emotion.Explainer).Explain(t.Context(), examples[0].Document); err != nil {
+			t.Fatal(err)
+		}
+		runtime.ReadMemStats(&after)
+		// All at once, the sums, the activations and their gradients would take more than this.
+		if perWord := (after.TotalAlloc - before.TotalAlloc) / words; perWord > 2048 {
+			t.Errorf("%d texts took %d bytes a word", texts, perWord)
+		}
 	}
 }
 

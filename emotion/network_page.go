@@ -59,8 +59,13 @@ func (p *page) words(doc int) (from, to int32) {
 	return p.ends[p.documents[doc]], p.ends[p.documents[doc+1]]
 }
 
-func (p *page) hasLongText() bool {
-	for doc := range len(p.documents) - 1 {
+// needsPieces reports whether the page has a very long text, or many long ones.
+func (p *page) needsPieces() bool {
+	docs := len(p.documents) - 1
+	if len(p.ids) > max(2*pieceWords, docs*pieceWords/4) {
+		return true
+	}
+	for doc := range docs {
 		if from, to := p.words(doc); to-from > pieceWords {
 			return true
 		}

@@ -101,7 +101,7 @@ func (r *Reader) readEach(b *Batch, condition *nn.Value) (*nn.Value, error) {
 
 // encode returns a row for each document of the batch's page.
 func (r *Reader) encode(b *Batch, condition *nn.Value, probe *probe) *nn.Value {
-	if b.page.hasLongText() {
+	if b.page.needsPieces() {
 		return r.encodePieces(b, condition, probe)
 	}
 	return r.encodePage(b.Graph, &b.page, condition, probe)

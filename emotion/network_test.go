@@ -162,6 +162,11 @@ func TestNetworksThatCannotWorkSayWhy(t *testing.T) {
 		"encoders.CNN gives one vector of 128 for a whole sequence, so encoders.GRU cannot follow": func(n *emotion.Network) {
 			n.Sentence = encoders.Stack{Layers: []emotion.SentenceEncoder{encoders.CNN{}, encoders.GRU{}}}
 		},
+		"the stack has 9 layers; the limit is 8": func(n *emotion.Network) {
+			three := encoders.Stack{Layers: slices.Repeat([]emotion.SentenceEncoder{encoders.GRU{Window: 64}}, 3)}
+			n.Sentence = encoders.Stack{Layers: []emotion.SentenceEncoder{three, &three, three}}
+		},
+		"17 widths":          func(n *emotion.Network) { n.Sentence = encoders.CNN{Widths: slices.Repeat([]int{1}, 17)} },
 		"needs a tokenizer":  func(n *emotion.Network) { n.Tokenizer = nil },
 		"needs a classifier": func(n *emotion.Network) { n.Classifier = nil },
 		"stopped being a number": func(n *emotion.Network) {
@@ -174,6 +179,17 @@ func TestNetworksThatCannotWorkSayWhy(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+}
+
+func TestEmptyTextsTrainOnlyWithASourceBesideThem(t *testing.T) {
+	examples := reviews(10, 1)
+	for i := range examples {
+		examples[i].Text, examples[i].Context = " ", nil
+	}
+	if _, err := smallNetwork(fusion.Context{}).Fit(t.Context(), examples, emotion.Training{}); err == nil || !strings.Contains(err.Error(), "no words") {
+		t.Errorf("got %v", err)
+	}
+	fitNetwork(t, smallNetwork(fusion.Votes{}), examples, emotion.Training{Epochs: 1})
 }
 
 type diverging struct{}

@@ -17,6 +17,15 @@ type CNN struct {
 	Combine    string     `yaml:"combine" default:"fold" oneof:"fold concat" help:"average the convolutions' vectors, or put them side by side"`
 }
 
+// Validate reports too many convolutions.
+func (c CNN) Validate() error {
+	const most = 16
+	if len(c.Widths) > most {
+		return fmt.Errorf("there are %d widths; the limit is %d", len(c.Widths), most)
+	}
+	return nil
+}
+
 // Activation is the function after a layer.
 type Activation string
 

@@ -13,6 +13,28 @@ type Stack struct {
 	Layers []emotion.SentenceEncoder `yaml:"layers" help:"encoders, from the input up"`
 }
 
+// maxLayers keeps a small model from needing much memory, as each layer takes its own for every word.
+const maxLayers = 8
+
+// Validate reports too many layers, counting those of inner stacks.
+func (st Stack) Validate() error {
+	if n := st.depth(); n > maxLayers {
+		return fmt.Errorf("the stack has %d layers; the limit is %d", n, maxLayers)
+	}
+	return nil
+}
+
+func (st Stack) depth() (n int) {
+	for _, layer := range st.Layers {
+		if inner, ok := layer.(interface{ depth() int }); ok {
+			n += inner.depth()
+		} else {
+			n++
+		}
+	}
+	return n
+}
+
 // Build implements [emotion.SentenceEncoder] and [emotion.DocumentEncoder].
 func (st Stack) Build(b *emotion.Builder, in emotion.Input) (emotion.Encoder, error) {
 	if len(st.Layers) == 0 {
