@@ -123,6 +123,9 @@ func (r *Reader) encodePage(g *nn.Graph, p *page, condition *nn.Value, probe *pr
 	if r.document.Encode == nil {
 		return vectors
 	}
+	if !g.Recording() { // as they are after blocks; work on a table's rows is rounded less
+		vectors = g.Dense(vectors)
+	}
 	return r.document.Encode(g, Sequences{Vectors: vectors, Spans: documents, Condition: condition, Documents: s.Documents})
 }
 
