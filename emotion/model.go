@@ -17,10 +17,10 @@ type Model interface {
 
 // Prediction is a model's answer for one document.
 type Prediction struct {
-	Label  string             // the likeliest label
-	Labels []string           // multi-label models: all that hold, likeliest first
-	Scores map[string]float64 // each label's probability, or expected share of the votes
-	Rating *float64           // models whose labels are numbers: the expected rating
+	Label  string             `json:"label"`            // the likeliest label
+	Labels []string           `json:"labels,omitempty"` // multi-label models: all that hold, likeliest first
+	Scores map[string]float64 `json:"scores"`           // each label's probability, or expected share of the votes
+	Rating *float64           `json:"rating,omitempty"` // models whose labels are numbers: the expected rating
 }
 
 // Explainer is a Model that can say why it predicts what it does.

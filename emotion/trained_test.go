@@ -2,6 +2,7 @@ package emotion
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -206,5 +207,12 @@ func BenchmarkBatchOverhead(b *testing.B) {
 	model, docs := fitted(labelled("a", "b", "c", "d", "e", "f"), Training{}), make([]Document, 1000)
 	for b.Loop() {
 		must(model.PredictBatch(b.Context(), docs))
+	}
+}
+
+func TestPredictionHasTheCommandsJSONKeys(t *testing.T) {
+	p := Prediction{Label: "a", Scores: map[string]float64{"a": 1}}
+	if got := string(must(json.Marshal(p))); got != `{"label":"a","scores":{"a":1}}` {
+		t.Error(got)
 	}
 }
