@@ -85,6 +85,7 @@ func TestMemoryForEncodingDoesNotGrowWithLongTexts(t *testing.T) {
 }
 
 func TestPredictingWithOneModelDoesNotKeepAnotherAlive(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that both models use the same pooled memory
 	examples, small := reviews(10, 1), smallNetwork()
 	small.Sentence, small.Document = encoders.Pool{}, nil
 	busy := fitNetwork(t, small, examples, emotion.Training{Epochs: 1})
