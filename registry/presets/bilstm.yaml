@@ -1,6 +1,6 @@
 # One bidirectional LSTM over all the words
 type: network
 tokenizer: unicode
-words: {type: table, dim: 300, dropout: 0.4}
+words: {type: table, dim: 300, dropout: 0.5, rate: 0.3}
 sentence: {type: lstm, units: 64, bidirectional: true, pool: max}
 classifier: {type: softmax, dropout: 0.5}

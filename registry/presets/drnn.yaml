@@ -1,7 +1,7 @@
 # Disconnected RNN: a GRU restarted on each window of 15 words, a dense layer and max pooling
 type: network
 tokenizer: unicode
-words: {type: table, dim: 300, dropout: 0.4}
+words: {type: table, dim: 300, dropout: 0.5, rate: 0.3}
 sentence:
   type: stack
   layers:

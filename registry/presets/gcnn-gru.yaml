@@ -1,7 +1,7 @@
 # GCNN-GRU: implicit sentiment, from a gated convolution and a GRU
 type: network
 tokenizer: unicode
-words: {type: table, dim: 300, dropout: 0.4}
+words: {type: table, dim: 300, dropout: 0.5, rate: 0.3}
 sentence:
   type: stack
   layers:

@@ -1,7 +1,7 @@
 # GGBA: implicit sentiment in context; GCNN-GRU times an attentive BiGRU over the neighbouring sentences
 type: network
 tokenizer: unicode
-words: {type: table, dim: 300, dropout: 0.4}
+words: {type: table, dim: 300, dropout: 0.5, rate: 0.3}
 sentence:
   type: stack
   layers:

@@ -1,6 +1,6 @@
 # One LSTM over all the words
 type: network
 tokenizer: unicode
-words: {type: table, dim: 300, dropout: 0.4}
+words: {type: table, dim: 300, dropout: 0.5, rate: 0.3}
 sentence: {type: lstm, units: 64, pool: mean}
 classifier: {type: softmax, dropout: 0.5}
