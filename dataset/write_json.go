@@ -107,7 +107,7 @@ func appendTree(to []byte, root *emotion.Tree) []byte {
 		return strconv.AppendInt(append(to, key...), int64(len(nodes)-1), 10)
 	}
 	to = append(to, '[')
-	for i := 0; i < len(nodes); i++ {
+	for i := 0; i < len(nodes); i++ { //nolint:intrange // nodes grows
 		node := nodes[i]
 		to = appendRange(append(appendIf(to, i > 0, ','), '{'), node.Start, node.End)
 		to = appendNumber(append(to, `,"polarity":`...), node.Polarity)

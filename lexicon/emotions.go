@@ -10,7 +10,6 @@ import (
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/internal/parallel"
-	"github.com/affect/affect/store"
 )
 
 // LabelPMI learns one list of words for each emotion, from documents' labels
@@ -144,27 +143,4 @@ func (e *Emotions) Lexicon(label int) Lexicon {
 		l[word] = round(math.Tanh(float64(e.PMI[id*len(e.Labels)+label])))
 	}
 	return l
-}
-
-// Save keeps the words and their PMI in a model's store.
-func (e *Emotions) Save(into store.Store) {
-	into.PutStrings("words", e.Words.Words())
-	store.Put(into, "pmi", e.PMI, e.Words.Len(), len(e.Labels))
-}
-
-// RestoreEmotions returns what [Emotions.Save] kept for these labels.
-func RestoreEmotions(from store.Store, labels []string) (*Emotions, error) {
-	words, err := from.GetStrings("words")
-	if err != nil {
-		return nil, err
-	}
-	pmi, err := store.Get[float32](from, "pmi", len(words), len(labels))
-	if err != nil {
-		return nil, err
-	}
-	const largest = 100 // far above the logarithm of any count
-	if slices.ContainsFunc(pmi, func(x float32) bool { return !(x >= -largest && x <= largest) }) {
-		return nil, errors.New("pmi holds a number out of range")
-	}
-	return &Emotions{labels, emotion.NewVocabulary(words), pmi}, nil
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/lexicon"
-	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize"
 )
 
@@ -169,14 +168,6 @@ func TestLabelPMI(t *testing.T) {
 	}
 	if got := e.Lexicon(1).Words(); !slices.Equal(got, []string{"puppy", "news", "tax"}) || e.Row([]byte("once")) != nil {
 		t.Errorf("joy: got %v", got)
-	}
-	saved := store.New()
-	e.Save(saved)
-	if again := must(lexicon.RestoreEmotions(saved, labels)); !reflect.DeepEqual(again, e) {
-		t.Errorf("restored %v, want %v", again, e)
-	}
-	if _, err := lexicon.RestoreEmotions(saved, labels[:1]); err == nil {
-		t.Error("restored for other labels")
 	}
 	if _, err := (lexicon.LabelPMI{}).Build(t.Context(), labels[:1], rows); err == nil {
 		t.Error("took answers of the wrong width")

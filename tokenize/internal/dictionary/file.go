@@ -21,7 +21,7 @@ import (
 // MaxBytes limits each file. It is twice the size of jieba's largest dictionary.
 const MaxBytes = 16 << 20
 
-var errTooLarge = fmt.Errorf("larger than the limit of %d MB", MaxBytes>>20)
+var errTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxBytes>>20)
 
 // Format checks the text of a file and writes it again in the one form that
 // the segmenters are known to take. Its own result passes through unchanged.
