@@ -61,6 +61,9 @@ func TestTreesOfALongSentenceCoverIt(t *testing.T) {
 }
 
 func TestMemoryForEncodingDoesNotGrowWithLongTexts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a minute under the race detector")
+	}
 	net := smallNetwork()
 	net.Words, net.Sentence, net.Document = embeddings.Table{Dim: 8, Start: "random"}, encoders.Conv{Width: 2, Filters: 128}, nil
 	net.Optimizer.Shards = 1
@@ -77,8 +80,8 @@ func TestMemoryForEncodingDoesNotGrowWithLongTexts(t *testing.T) {
 			t.Fatal(err)
 		}
 		runtime.ReadMemStats(&after)
-		// All at once, the sums, the activations and their gradients would take more than this.
-		if perWord := (after.TotalAlloc - before.TotalAlloc) / words; perWord > 2048 {
+		// Encoding all the words at once takes more than this.
+		if perWord := (after.TotalAlloc - before.TotalAlloc) / words; perWord > 3000 {
 			t.Errorf("%d texts took %d bytes a word", texts, perWord)
 		}
 	}

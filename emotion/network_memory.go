@@ -2,6 +2,7 @@ package emotion
 
 import (
 	"hash/maphash"
+	"math/bits"
 	"sync"
 )
 
@@ -19,10 +20,11 @@ type textKey [2]uint64
 
 var keySeeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 
+// keyOf mixes by hand, since maphash.Comparable allocates in a purego build.
 func keyOf(texts []string) (key textKey) {
 	for i, seed := range keySeeds {
 		for _, text := range texts {
-			key[i] = maphash.Comparable(seed, [2]uint64{key[i], maphash.String(seed, text)})
+			key[i] = bits.RotateLeft64(key[i]*0x9e3779b97f4a7c15, 29) + maphash.String(seed, text)
 		}
 	}
 	return key

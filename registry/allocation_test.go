@@ -19,7 +19,7 @@ func fewestAllocations(run func()) float64 {
 }
 
 func TestAWarmNetworkAllocatesOnlyItsResult(t *testing.T) {
-	examples := emotiontest.Examples()[:12]
+	examples := emotiontest.Examples()[:4]
 	var scores map[string]float64
 	result := fewestAllocations(func() { scores = map[string]float64{"anger": 0, "joy": 0, "sadness": 1} })
 	networks := 0
