@@ -13,6 +13,7 @@ import (
 
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/linear"
 	"github.com/affect/affect/registry"
 	"github.com/affect/affect/store"
 )
@@ -29,6 +30,9 @@ type Learner struct {
 	Fields    []string          `yaml:"fields" help:"any of text, article, context, user, product, votes and extra.COLUMN (default: those that the data has)"`
 	Words     Words             `yaml:"words" help:"word vectors for the networks to start from (default: learned from the texts)"`
 }
+
+// Validate reports whether Fields names fields.
+func (l Learner) Validate() error { return linear.Features{Fields: l.Fields}.Validate() }
 
 // Words names word vectors, in a file or in memory.
 type Words struct {

@@ -151,6 +151,9 @@ func TestLittleDataGetsNoNetwork(t *testing.T) {
 }
 
 func TestOptionsReachEveryMember(t *testing.T) {
+	if _, err := registry.Preset("auto", "fields=[txet]"); err == nil {
+		t.Error("a misspelt field is accepted")
+	}
 	family, err := registry.Preset("auto", "tokenizer=whitespace", "words.file=v.txt")
 	if err != nil {
 		t.Fatal(err)
