@@ -3,16 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/affect/affect/emotion"
-	"github.com/affect/affect/lexicon"
 	"github.com/affect/affect/linear"
 )
 
@@ -28,11 +25,12 @@ const (
 	clauseWeight   = 0.3
 	negationWeight = 0.5
 	contrastWeight = 0.6
-	wordWeight     = 1.5
+	wordWeight     = 1
 	factWeight     = 0.5
 
-	contrastRows = 4000
-	factRows     = 1500
+	rowsPerWord  = 10
+	contrastRows = 4000 // of real clauses, and as many again of made-up ones
+	factRows     = 3000
 	emptyRows    = 300
 )
 
@@ -52,11 +50,8 @@ type language struct {
 	negated, judging *regexp.Regexp // signs that a clause is no plain fact
 	negatable        *regexp.Regexp
 	negations        []string // what replaces a match of negatable
-	contrasts        []string // formats that join two clauses
 
-	praise, blame string   // opinion words
-	affirm, deny  []string // formats around one
-	facts         [][]string
+	phrases phrasebook
 }
 
 // made collects made-up rows.
@@ -110,17 +105,16 @@ func (l *language) augment(ctx context.Context, family linear.NGram, target emot
 	for _, clause := range clauses[neutral] {
 		m.add(clause, neutral, l.blandWeight)
 	}
-	for i := range contrastRows {
-		label := i % 2 * positive
-		m.add(fmt.Sprintf(m.pick(l.contrasts), m.pick(clauses[opposite(label)]), m.pick(clauses[label])), label, contrastWeight)
-	}
-	l.addWords(m)
-	for i := range factRows {
-		var fact strings.Builder
-		for _, choices := range l.facts[i%len(l.facts)] {
-			fact.WriteString(m.pick(split(choices)))
+	said := l.addWords(m)
+	for _, opinions := range [][3][]string{clauses, said} {
+		for i := range contrastRows {
+			label := i % 2 * positive
+			sides := map[string]string{"loser": m.pick(opinions[opposite(label)]), "winner": m.pick(opinions[label])}
+			m.add(l.phrases.say(m.random, "contrast", sides), label, contrastWeight)
 		}
-		m.add(fact.String(), neutral, factWeight)
+	}
+	for range factRows {
+		m.add(l.phrases.say(m.random, "fact", nil), neutral, factWeight)
 	}
 	for range emptyRows {
 		m.add("", neutral, 1)
@@ -128,25 +122,29 @@ func (l *language) augment(ctx context.Context, family linear.NGram, target emot
 	return m.Rows, nil
 }
 
-// addWords affirms and denies each opinion word.
-func (l *language) addWords(m *made) {
-	seeds := lexicon.DefaultSeeds()
-	maps.Copy(seeds, lexicon.FromLists(strings.Fields(l.praise), strings.Fields(l.blame)))
-	for _, word := range seeds.Words() {
-		if first, _ := utf8.DecodeRuneInString(word); unicode.Is(unicode.Han, first) != l.han {
-			continue
+// addWords affirms and denies each opinion word, and returns those sentences by label.
+func (l *language) addWords(m *made) (said [3][]string) {
+	say := func(patterns string, words []string, rows, label int) {
+		if l.phrases[patterns] == nil {
+			return
 		}
-		label := neutral + int(seeds[word])
-		for _, format := range l.affirm {
-			m.add(fmt.Sprintf(format, word), label, wordWeight)
-		}
-		if l.negated.MatchString(word) {
-			continue
-		}
-		for _, format := range l.deny {
-			m.add(fmt.Sprintf(format, word), opposite(label), wordWeight)
+		for i := range rows {
+			text := l.phrases.say(m.random, patterns, forms(words[i%len(words)]))
+			said[label] = append(said[label], text)
+			m.add(text, label, wordWeight)
 		}
 	}
+	for _, class := range l.phrases.classes() {
+		good, bad, plain := l.phrases[class+" good"], l.phrases[class+" bad"], l.phrases[class+" plain"]
+		// Both sides get as many rows, or else a pattern would itself become an opinion.
+		rows := rowsPerWord * max(len(good), len(bad))
+		say(class+" affirmed", good, rows, positive)
+		say(class+" affirmed", bad, rows, negative)
+		say(class+" affirmed", plain, rowsPerWord*len(plain), neutral)
+		say(class+" denied", good, rows, negative)
+		say(class+" denied", bad, rows, positive)
+	}
+	return said
 }
 
 // clearClauses returns, by label, the clauses of opinions that a model of whole
