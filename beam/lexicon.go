@@ -67,7 +67,7 @@ func (f *countFn) ProcessElement(ctx context.Context, doc emotion.Document, emit
 	const maxTexts, maxBytes = 20_000, 8 << 20
 	if err := doc.Validate(); err != nil {
 		rejected(Rejected{doc, err.Error()})
-		return nil
+		return nil //nolint:nilerr // a bad row goes to the second output, and the job goes on
 	}
 	f.texts, f.bytes = append(f.texts, doc.Text), f.bytes+len(doc.Text)
 	if len(f.texts) < maxTexts && f.bytes < maxBytes {
