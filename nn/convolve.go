@@ -22,8 +22,13 @@ func (g *Graph) Convolve(taps *Value, spans Spans, w Window) (*Value, Spans) {
 	for i := range y.Rows {
 		copy(y.Row(i), w.Bias.Data)
 	}
+	// Reading a table is bound by memory, so where rounding is allowed its rows are kept at half the size.
+	rows, add, shift := taps, kernel.AddAhead, 0
+	if taps.table != nil && g.pass.Precision.Supported() != Float32 && (taps.Cols|w.First|y.Cols)%2 == 0 {
+		rows, add, shift = g.Map(halves{}, taps), kernel.AddHalvesAhead, 1
+	}
 	w.each(spans, out, func(row, column, from, to int) {
-		kernel.AddAhead(y.data.Data[from:to], taps.Row(row)[column:], taps.Row(min(row+lead, taps.Rows-1))[w.First:])
+		add(y.data.Data[from:to], rows.Row(row)[column>>shift:], rows.Row(min(row+lead, rows.Rows-1))[w.First>>shift:])
 	})
 	if g.Recording() {
 		g.OnBackward(func() {
@@ -35,6 +40,17 @@ func (g *Graph) Convolve(taps *Value, spans Spans, w Window) (*Value, Spans) {
 		})
 	}
 	return y, out
+}
+
+// halves packs a row into 16-bit floats, in prediction only.
+type halves struct{}
+
+func (halves) Width(in int) int { return in / 2 }
+
+func (halves) Rows(g *Graph, x *Value) *Value {
+	y := g.New(x.Rows, x.Cols/2)
+	kernel.Halve(y.data.Data, x.data.Data)
+	return y
 }
 
 func (w Window) spans(g *Graph, in Spans) Spans {

@@ -157,6 +157,17 @@ func TestConvolutionIsTheSumOverItsWindow(t *testing.T) {
 	}
 }
 
+func TestAConvolutionChangesLittleAtLowerPrecision(t *testing.T) {
+	_, s, table := setUp(1 << 20)
+	f := convolution(false)(s)
+	var exact, rounded nn.Graph
+	rounded.Reset(nn.Pass{Precision: nn.Int8})
+	want, got := f(&exact, exact.Lookup(table, words), spans).Data().Data, f(&rounded, rounded.Lookup(table, words), spans).Data().Data
+	if !slices.EqualFunc(got, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 5e-3 }) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 type counted struct{ rows int }
 
 func (c *counted) Width(in int) int { return in }

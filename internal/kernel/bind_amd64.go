@@ -67,6 +67,8 @@ func bindAVX512() {
 	pair = pairAVX512
 	quantize = quantizeAVX512
 	transposeBlock = transposeBlockAVX512
+	halve = halveAVX512
+	addHalvesAhead = addHalvesAheadAVX512
 	skipGram = skipGramAVX512
 	cbow = cbowAVX512
 	weighTopics = weighTopicsAVX512

@@ -90,6 +90,24 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 	}
 }
 
+func TestHalvesAddAsTheirNumbersDo(t *testing.T) {
+	if halve == nil {
+		t.Skip("no halves on " + Level())
+	}
+	r := rand.New(rand.NewPCG(1, 2))
+	for n := range 40 {
+		x, _ := guarded(r, 2*n)
+		packed, packedIntact := guarded(r, n)
+		got, intact := guarded(r, 2*n)
+		want := slices.Clone(got)
+		Halve(packed, x)
+		AddHalvesAhead(got, packed, nil)
+		if addGo(want, want, x); !near(got, want, 2e-3) || !intact() || !packedIntact() {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	}
+}
+
 func TestTanhIsAccurateAndKeepsNaN(t *testing.T) {
 	y := make([]float32, 1)
 	for x := -12.0; x < 12; x += 0.003 {

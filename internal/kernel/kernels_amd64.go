@@ -167,6 +167,12 @@ func transposeBlockAVX2(dst *float32, dstRow int, src *float32, srcRow int)
 func transposeBlockAVX512(dst *float32, dstRow int, src *float32, srcRow int)
 
 //go:noescape
+func halveAVX512(dst []float32, x []float32)
+
+//go:noescape
+func addHalvesAheadAVX512(dst []float32, x []float32, next []float32)
+
+//go:noescape
 func skipGramAVX2(in []float32, out []float32, stride int, context []int32, targets *[6]int32, labels *[16]float32, rates *[16]float32, scratch []float32)
 
 //go:noescape

@@ -11758,6 +11758,73 @@ TEXT ·transposeBlockAVX512(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
+// func halveAVX512(dst []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·halveAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ x_len+32(FP), DX
+	XORQ BX, BX
+	SUBQ $0x10, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS   (CX)(BX*4), Z0
+	VCVTPS2PH $0x00, Z0, (AX)(BX*2)
+	ADDQ      $0x10, BX
+	SUBQ      $0x10, DX
+	JGE       loop1
+
+tail2:
+	ADDQ      $0x10, DX
+	JZ        done3
+	MOVQ      $-1, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (CX)(BX*4), K1, Z0
+	VCVTPS2PH $0x00, Z0, K1, (AX)(BX*2)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func addHalvesAheadAVX512(dst []float32, x []float32, next []float32)
+// Requires: AVX, AVX512F, BMI2, MMX+
+TEXT ·addHalvesAheadAVX512(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ next_base+48(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ SI, SI
+	SUBQ $0x10, BX
+	JL   tail2
+
+loop1:
+	PREFETCHT0 (DX)(SI*2)
+	VCVTPH2PS  (CX)(SI*2), Z0
+	VMOVUPS    (AX)(SI*4), Z1
+	VADDPS     Z0, Z1, Z0
+	VMOVUPS    Z0, (AX)(SI*4)
+	ADDQ       $0x10, SI
+	SUBQ       $0x10, BX
+	JGE        loop1
+
+tail2:
+	ADDQ        $0x10, BX
+	JZ          done3
+	MOVQ        $-1, DI
+	BZHIQ       BX, DI, DI
+	KMOVW       DI, K1
+	PREFETCHT0  (DX)(SI*2)
+	VCVTPH2PS.Z (CX)(SI*2), K1, Z0
+	VMOVUPS.Z   (AX)(SI*4), K1, Z1
+	VADDPS      Z0, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(SI*4)
+
+done3:
+	VZEROUPPER
+	RET
+
 // func skipGramAVX2(in []float32, out []float32, stride int, context []int32, targets *[6]int32, labels *[16]float32, rates *[16]float32, scratch []float32)
 // Requires: AVX, FMA3
 TEXT ·skipGramAVX2(SB), NOSPLIT, $0-128

@@ -39,6 +39,7 @@ func main() {
 	cells()
 	training()
 	matrices()
+	halves()
 	word2vec()
 	gibbs()
 	Generate()
