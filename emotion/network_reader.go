@@ -161,7 +161,7 @@ func (r *Reader) encodePieces(b *Batch, condition *nn.Value, probe *probe) *nn.V
 
 // encodeInBlocks keeps the scratch memory of prediction small and in the cache.
 func encodeInBlocks(g *nn.Graph, encoder Encoder, s Sequences) *nn.Value {
-	const blockRows, blockSequences, mostRows = 1024, 24, 16384
+	const blockRows, blockSequences, mostRows = 384, 16, 16384
 	if g.Recording() || s.Vectors.Rows <= blockRows {
 		return encoder.Encode(g, s)
 	}
