@@ -113,7 +113,7 @@ func TestNetworksReadTheFieldsThatCanTeach(t *testing.T) {
 
 func TestTheBudgetHolds(t *testing.T) {
 	for _, length := range []float64{10, 60, 2000} {
-		s := &survey{Target: emotion.Target{Labels: []string{"a", "b"}}, rows: 50_000, tokens: 50_000 * length}
+		s := &survey{Labels: []string{"a", "b"}, rows: 50_000, tokens: 50_000 * length}
 		for _, d := range s.designs() {
 			before := 0.0
 			for seconds := 1.0; seconds < 1e5; seconds *= 1.5 {

@@ -12,9 +12,9 @@ import (
 func Example() {
 	ctx := context.Background()
 	model, err := auto.Fit(ctx, []emotion.Example{
-		{Document: emotion.Document{Text: "a lovely room"}, Label: "positive"},
-		{Document: emotion.Document{Text: "lovely, kind staff"}, Label: "positive"},
-		{Document: emotion.Document{Text: "a dirty room"}, Label: "negative"},
+		{Text: "a lovely room", Label: "positive"},
+		{Text: "lovely, kind staff", Label: "positive"},
+		{Text: "a dirty room", Label: "negative"},
 	}, emotion.Training{})
 	if err != nil {
 		log.Fatal(err)

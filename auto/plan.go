@@ -38,7 +38,7 @@ func (l Learner) Plan(ctx context.Context, task *emotion.Task) (blend.Blend, err
 		plan.Members, left = append(plan.Members, family), left-seconds
 		task.Noticef("member %d: %s", len(plan.Members), about)
 	}
-	add(linear.NGram{Features: linear.Features{Tokenizer: l.Tokenizer, Fields: l.Fields}}, "a linear model on n-grams", s.ngramWork())
+	add(linear.NGram{Tokenizer: l.Tokenizer, Fields: l.Fields}, "a linear model on n-grams", s.ngramWork())
 	if s.topical() && left >= s.ngramWork() { // the two cost about as much as the first
 		add(l.plainNGram(s.wordTokenizer(), 1, "both"), "a linear model on single words", s.ngramWork()/3)
 		add(l.plainNGram(tokenize.Unicode{}, 2, "tfidf"), "a linear model on pairs, weighed by rarity", s.ngramWork()*2/3)
@@ -66,9 +66,8 @@ func (l Learner) Plan(ctx context.Context, task *emotion.Task) (blend.Blend, err
 
 // plainNGram returns a model that counts n-grams and heeds no syntax.
 func (l Learner) plainNGram(tokenizer emotion.Tokenizer, longest int, weighting string) linear.NGram {
-	return linear.NGram{Weighting: weighting, Features: linear.Features{
-		Tokenizer: cmp.Or(l.Tokenizer, tokenizer), Fields: l.Fields, Words: longest, Ending: new(0), Negation: "off", Contrast: 1,
-	}}
+	return linear.NGram{Weighting: weighting,
+		Tokenizer: cmp.Or(l.Tokenizer, tokenizer), Fields: l.Fields, Words: longest, Ending: new(0), Negation: "off", Contrast: 1}
 }
 
 func minutes(seconds float64) string { return fmt.Sprint(math.Ceil(seconds/6) / 10) }

@@ -67,14 +67,14 @@ func (b Blend) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer, e
 
 // Restore implements [emotion.Family].
 func (b Blend) Restore(from store.Store, target emotion.Target) (emotion.Scorer, error) {
-	weights, err := store.Get[float32](from, "weights", len(b.Members))
+	weights, err := from.Get[float32]("weights", len(b.Members))
 	if err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(weights, func(w float32) bool { return !(w > 0 && w <= maxWeight) }) {
 		return nil, errors.New("a member's weight is out of range")
 	}
-	shifts, err := store.Get[float32](from, "shifts", len(target.Labels))
+	shifts, err := from.Get[float32]("shifts", len(target.Labels))
 	if err != nil {
 		return nil, err
 	}

@@ -230,8 +230,8 @@ func TestRestoreChecksTheWeights(t *testing.T) {
 	target := emotion.Target{Kind: emotion.SingleLabel, Labels: []string{"no", "yes"}}
 	for _, weights := range [][]float32{{1}, {1, 1, 1}, {1, 0}, {-1, 1}, {1, 1e30}, {1, float32(math.NaN())}} {
 		state := store.New()
-		store.Put(state, "weights", weights)
-		store.Put(state, "shifts", []float32{0, 0})
+		state.Put("weights", weights)
+		state.Put("shifts", []float32{0, 0})
 		if _, err := (blend.Blend{Members: gauges("a", "b")}).Restore(state, target); err == nil {
 			t.Errorf("accepted the weights %v", weights)
 		}
@@ -240,7 +240,7 @@ func TestRestoreChecksTheWeights(t *testing.T) {
 
 func realMembers() []emotion.Family {
 	return []emotion.Family{
-		linear.NGram{Features: linear.Features{Tokenizer: tokenize.Whitespace{}}},
+		linear.NGram{Tokenizer: tokenize.Whitespace{}},
 		emotion.Network{
 			Tokenizer: tokenize.Unicode{}, Words: embeddings.Table{Dim: 8, Start: "random"}, Sentence: encoders.GRU{Units: 8},
 			Sources: []emotion.SideSource{fusion.Votes{}}, Classifier: fusion.Softmax{},

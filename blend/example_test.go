@@ -18,10 +18,10 @@ func Example() {
 	}
 	ctx := context.Background()
 	model, err := blend.Blend{Members: []emotion.Family{linear.NGram{}, network}}.Fit(ctx, []emotion.Example{
-		{Document: emotion.Document{Text: "a lovely room"}, Label: "positive"},
-		{Document: emotion.Document{Text: "lovely staff"}, Label: "positive"},
-		{Document: emotion.Document{Text: "a dirty room"}, Label: "negative"},
-		{Document: emotion.Document{Text: "dirty towels"}, Label: "negative"},
+		{Text: "a lovely room", Label: "positive"},
+		{Text: "lovely staff", Label: "positive"},
+		{Text: "a dirty room", Label: "negative"},
+		{Text: "dirty towels", Label: "negative"},
 	}, emotion.Training{})
 	if err != nil {
 		log.Fatal(err)

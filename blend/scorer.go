@@ -53,8 +53,8 @@ func (s *scorer) Family() emotion.Family { return s.options }
 
 // Save implements [emotion.Scorer].
 func (s *scorer) Save(into store.Store) error {
-	store.Put(into, "weights", s.weights)
-	store.Put(into, "shifts", s.shifts)
+	into.Put("weights", s.weights)
+	into.Put("shifts", s.shifts)
 	for i, member := range s.members {
 		if err := member.Save(memberStore(into, i)); err != nil {
 			return err

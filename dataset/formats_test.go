@@ -29,11 +29,11 @@ const (
 
 func TestPapersFormats(t *testing.T) {
 	equal(t, mustRead(t, "stdin", tang, options{}), []emotion.Example{
-		{Label: "5", Document: emotion.Document{User: "u1", Product: "p1", Text: "good food .\nnice staff ."}},
+		{Label: "5", User: "u1", Product: "p1", Text: "good food .\nnice staff ."},
 	})
 	equal(t, mustRead(t, "stdin", ecisa, options{}), []emotion.Example{
-		{Label: "negative", Document: emotion.Document{ID: "3-3", Text: "三 & 四", Context: []string{"二", "五"}}},
-		{Label: "neutral", Document: emotion.Document{ID: "3-4", Text: "五", Context: []string{"三 & 四"}}},
+		{Label: "negative", ID: "3-3", Text: "三 & 四", Context: []string{"二", "五"}},
+		{Label: "neutral", ID: "3-4", Text: "五", Context: []string{"三 & 四"}},
 	})
 	equal(t, stream(t, "a.xml", ecisa, options{})[1].Line, 6)
 
@@ -98,9 +98,8 @@ func TestWorkbook(t *testing.T) {
 		if len(rows) != 2 {
 			t.Fatalf("%d rows", len(rows))
 		}
-		equal(t, rows[0].Example, emotion.Example{Label: "true", Document: emotion.Document{
-			Text: "data", Votes: map[string]float64{"joy": 2.5}, Time: time.Date(2012, 3, 1, 10, 30, 0, 0, time.UTC),
-		}})
+		equal(t, rows[0].Example, emotion.Example{Label: "true",
+			Text: "data", Votes: map[string]float64{"joy": 2.5}, Time: time.Date(2012, 3, 1, 10, 30, 0, 0, time.UTC)})
 		equal(t, rows[0].Columns[3], dataset.Column{Name: "Date", Value: "2012-03-01 10:30:00"})
 		equal(t, []any{rows[1].Text, rows[1].Label, rows[1].Line}, []any{"two\nlines", "5", 6})
 	}

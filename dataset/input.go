@@ -138,7 +138,7 @@ func newLines(r io.Reader, name string, head []byte) *lines {
 		end = '\r'
 	}
 	searched := 0
-	return &lines{Position: Position{File: name}, scanner: newScanner(r, func(data []byte, atEOF bool) (int, []byte, error) {
+	return &lines{File: name, scanner: newScanner(r, func(data []byte, atEOF bool) (int, []byte, error) {
 		if i := bytes.IndexByte(data[searched:], end); i >= 0 {
 			i, searched = i+searched, 0
 			return i + 1, data[:i], nil

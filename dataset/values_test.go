@@ -43,11 +43,10 @@ func TestLabels(t *testing.T) {
 }
 
 func TestEveryField(t *testing.T) {
-	want := []emotion.Example{{Label: "pos", Document: emotion.Document{
+	want := []emotion.Example{{Label: "pos",
 		ID: "12345678901234567890", Text: "good", Article: "news", Votes: map[string]float64{"joy": 3, "anger": 0},
 		User: "7", Product: "p", Context: []string{"it's", `"so"`}, Time: time.Date(2012, 3, 1, 10, 30, 0, 0, time.UTC),
-		Extra: map[string]string{"UserName": "Ann", "shop": "2"},
-	}}}
+		Extra: map[string]string{"UserName": "Ann", "shop": "2"}}}
 	equal(t, mustRead(t, "a.jsonl", `{"id":12345678901234567890,"text":"good","label":"pos","article":"news","votes":{"Joy ":3,"anger":"0"},`+
 		`"UserName":"Ann","user_id":7.0,"product":"p","context":["it's","\"so\""],"time":1330597800,"shop":2,"note":NaN}`, options{}), want)
 

@@ -130,7 +130,7 @@ type sheet struct {
 }
 
 func openSheet(book *excelize.File, file, name string, o Options) (_ *sheet, err error) {
-	s := &sheet{table: newTable(o.Header), Position: Position{File: file}}
+	s := &sheet{table: newTable(o.Header), File: file}
 	defer func() {
 		if err != nil {
 			s.close()

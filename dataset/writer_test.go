@@ -82,7 +82,7 @@ func TestWriter(t *testing.T) {
 
 // Rows made by a program, as for texts on a command line, have no columns.
 func TestWriterCarriesRowsWithoutColumns(t *testing.T) {
-	rows := []dataset.Row{{Example: emotion.Example{Document: emotion.Document{Text: "kept"}}}}
+	rows := []dataset.Row{{Text: "kept"}}
 	for _, format := range []dataset.Format{dataset.CSV, dataset.Table} {
 		if out := write(t, dataset.Output{Format: format, Carry: true}, dataset.Result{Prediction: prediction}, rows); !strings.Contains(out, "kept") {
 			t.Errorf("%s lost the text: %s", format, out)

@@ -30,7 +30,7 @@ func fitTable(t *testing.T, table embeddings.Table) (emotion.Model, error) {
 		Sentence: encoders.Pool{}, Classifier: fusion.Softmax{}, Optimizer: emotion.Optimizer{Rate: 0.05},
 	}
 	return net.Fit(t.Context(), []emotion.Example{
-		{Document: emotion.Document{Text: "good"}, Label: "+"}, {Document: emotion.Document{Text: "bad"}, Label: "-"},
+		{Text: "good", Label: "+"}, {Text: "bad", Label: "-"},
 	}, emotion.Training{})
 }
 

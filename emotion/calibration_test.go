@@ -13,7 +13,7 @@ func simulate(kind Kind, n int, boast float64) []Example {
 	var examples []Example
 	for len(examples) < n {
 		p := []float64{1 + 2*random.NormFloat64(), 1.5 * random.NormFloat64(), random.NormFloat64() - 3}
-		e := Example{Document: Document{Text: fmt.Sprintf("%.4f %.4f %.4f", boast*p[0], boast*p[1], boast*p[2])}}
+		e := Example{Text: fmt.Sprintf("%.4f %.4f %.4f", boast*p[0], boast*p[1], boast*p[2])}
 		toProbabilities(kind, p)
 		switch draw := random.Float64(); kind {
 		case VoteShares:

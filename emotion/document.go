@@ -15,6 +15,7 @@ import (
 // Document is a text and what is known around it. Only Text is required.
 type Document struct {
 	ID, Text      string
+	Aspect        string             // what in Text the label is about: a term in it ("battery") or a category ("service")
 	Article       string             // the news item that Text comments on
 	Votes         map[string]float64 // readers' votes by emotion; as an input, in any letter case
 	User, Product string

@@ -14,7 +14,7 @@ import (
 func scored(rows ...string) (examples []Example) {
 	for _, row := range rows {
 		text, label, _ := strings.Cut(row, ":")
-		e := Example{Document: Document{Text: text}, Label: label}
+		e := Example{Text: text, Label: label}
 		if strings.Contains(label, ",") {
 			e.Label, e.Labels = "", strings.Split(label, ",")
 		}

@@ -60,9 +60,9 @@ func (seen wordVotes) Save(into store.Store) error { return into.PutJSON("seen",
 func ExampleFit() {
 	ctx := context.Background()
 	examples := []emotion.Example{
-		{Document: emotion.Document{Text: "a lovely room"}, Label: "joy"},
-		{Document: emotion.Document{Text: "a filthy room"}, Label: "disgust"},
-		{Document: emotion.Document{Text: "lovely staff"}, Label: "joy"},
+		{Text: "a lovely room", Label: "joy"},
+		{Text: "a filthy room", Label: "disgust"},
+		{Text: "lovely staff", Label: "joy"},
 	}
 	model, err := WordVotes{}.Fit(ctx, examples, emotion.Training{})
 	if err != nil {

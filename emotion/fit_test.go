@@ -55,7 +55,7 @@ func (echo) Score(docs []Document, logits []float32) error {
 func labelled(labels ...string) []Example {
 	examples := make([]Example, len(labels))
 	for i, label := range labels {
-		examples[i] = Example{Document: Document{Text: fmt.Sprint("row", i)}, Label: label}
+		examples[i] = Example{Text: fmt.Sprint("row", i), Label: label}
 	}
 	return examples
 }
@@ -63,7 +63,7 @@ func labelled(labels ...string) []Example {
 func repeated(n int, labels ...string) []Example { return labelled(slices.Repeat(labels, n)...) }
 
 func voted(text string, votes map[string]float64) Example {
-	return Example{Document: Document{ID: "no peeking", Text: text, Votes: votes}}
+	return Example{ID: "no peeking", Text: text, Votes: votes}
 }
 
 func must[T any](value T, err error) T {
@@ -97,7 +97,7 @@ func TestFitRefusesBadInput(t *testing.T) {
 	for i := range MaxLabels + 5 {
 		many = append(many, fmt.Sprint(i))
 	}
-	long := append(labelled("a", "b"), Example{Document: Document{Text: strings.Repeat("x", MaxTextBytes+1)}, Label: "a"})
+	long := append(labelled("a", "b"), Example{Text: strings.Repeat("x", MaxTextBytes+1), Label: "a"})
 	votes := []Example{voted("", map[string]float64{"a": 1, "b": 1})}
 	for _, c := range []struct {
 		want     string

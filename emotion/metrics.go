@@ -76,8 +76,8 @@ func (o outcomes) retrieval() Retrieval {
 func measure(target Target, rows Rows, predictions []Prediction) Metrics {
 	width := len(target.Labels)
 	t := tally{
-		Metrics: Metrics{Kind: target.Kind, AccuracyAt: make([]float64, min(width, maxRank))},
-		target:  target, columns: target.columns(), ratings: target.Ratings(),
+		Kind: target.Kind, AccuracyAt: make([]float64, min(width, maxRank)),
+		target: target, columns: target.columns(), ratings: target.Ratings(),
 		outcomes: make([]outcomes, width), scores: make([]float64, width),
 	}
 	if target.Kind == VoteShares {

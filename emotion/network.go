@@ -165,7 +165,7 @@ func cloneWeights(from store.Store) store.Store {
 	into.Include(from)
 	for name, tensor := range from.All() {
 		if weights, ok := tensor.Data.([]float32); ok {
-			store.Put(into, name, slices.Clone(weights), tensor.Shape...)
+			into.Put(name, slices.Clone(weights), tensor.Shape...)
 		}
 	}
 	return into

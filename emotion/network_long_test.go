@@ -24,7 +24,7 @@ func TestPiecesOfALongTextAddUpToTheWhole(t *testing.T) {
 		var examples []emotion.Example
 		for _, label := range []string{"good", "bad"} {
 			text := strings.Repeat("a very "+label+" room !\n", times)
-			examples = append(examples, emotion.Example{Label: label, Document: emotion.Document{Text: text, User: label}})
+			examples = append(examples, emotion.Example{Label: label, Text: text, User: label})
 		}
 		model := fitNetwork(t, net, examples, emotion.Training{Epochs: 6, AllRows: true})
 		e, err := model.(emotion.Explainer).Explain(t.Context(), examples[0].Document)
@@ -98,7 +98,7 @@ func TestPredictingWithOneModelDoesNotKeepAnotherAlive(t *testing.T) {
 		if err := model.(*emotion.Trained).Save(state); err != nil {
 			t.Fatal(err)
 		}
-		data, err := store.Get[float32](state, "scorer.words.vectors")
+		data, err := state.Get[float32]("scorer.words.vectors")
 		if err != nil {
 			t.Fatal(err)
 		}

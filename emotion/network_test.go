@@ -35,10 +35,9 @@ func reviews(n int, seed uint64) []emotion.Example {
 		}
 		label := []string{"bad", "good"}[i%2]
 		words[r.IntN(len(words))] = label
-		examples[i] = emotion.Example{Label: label, Document: emotion.Document{
+		examples[i] = emotion.Example{Label: label,
 			Text: strings.Join(words, " "), Article: fmt.Sprint("story ", r.IntN(20), " ."), Context: []string{"we stayed"},
-			User: fmt.Sprint(r.IntN(5)), Product: fmt.Sprint(r.IntN(5)), Votes: map[string]float64{"joy": r.Float64(), "anger": 1},
-		}}
+			User: fmt.Sprint(r.IntN(5)), Product: fmt.Sprint(r.IntN(5)), Votes: map[string]float64{"joy": r.Float64(), "anger": 1}}
 	}
 	return examples
 }
@@ -344,8 +343,8 @@ func ExampleNetwork() {
 	var examples []emotion.Example
 	for _, thing := range []string{"房间", "早餐", "服务", "位置"} {
 		examples = append(examples,
-			emotion.Example{Document: emotion.Document{Text: thing + "很好"}, Label: "positive"},
-			emotion.Example{Document: emotion.Document{Text: thing + "太差"}, Label: "negative"})
+			emotion.Example{Text: thing + "很好", Label: "positive"},
+			emotion.Example{Text: thing + "太差", Label: "negative"})
 	}
 	model, err := net.Fit(context.Background(), examples, emotion.Training{Seed: 1})
 	if err != nil {

@@ -12,9 +12,9 @@ func TestSplitKeepsEveryRowAndEveryLabel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		examples := labelled("0", "1")
 		for range rapid.IntRange(0, 150).Draw(t, "rows") {
-			e := Example{Label: fmt.Sprint(rapid.IntRange(0, 9).Draw(t, "label"))}
-			e.Text = fmt.Sprint(rapid.IntRange(0, 500).Draw(t, "text"))
-			e.Article = rapid.StringMatching("[a-z]?").Draw(t, "article")
+			e := Example{Label: fmt.Sprint(rapid.IntRange(0, 9).Draw(t, "label")),
+				Text:    fmt.Sprint(rapid.IntRange(0, 500).Draw(t, "text")),
+				Article: rapid.StringMatching("[a-z]?").Draw(t, "article")}
 			examples = append(examples, e)
 		}
 		if rapid.Bool().Draw(t, "multi-label") {

@@ -70,6 +70,9 @@ type Task struct {
 	Target
 	Train, Validation Rows   // Validation may be empty
 	Start             Scorer // the core of Training.From, or nil
+	// Trust, from 0 to 1, is how far a model that goes on from Start should move
+	// towards what these rows alone would make of it. Without Start it is 1.
+	Trust float64
 
 	places []int // of Train among the examples, if some were held out
 }
@@ -84,7 +87,7 @@ func NewTask(examples []Example, t Training) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	task := &Task{Training: t, Target: target}
+	task := &Task{Training: t, Target: target, Trust: 1}
 	if t.From != nil {
 		from, ok := t.From.(*Trained)
 		if !ok || from.ready() != nil {

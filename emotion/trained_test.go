@@ -156,8 +156,8 @@ func FuzzRestore(f *testing.F) {
 	f.Add(`null`, `null`)
 	f.Fuzz(func(t *testing.T, target, calibration string) {
 		saved := store.New()
-		store.Put(saved, "target", []byte(target))
-		store.Put(saved, "calibration", []byte(calibration))
+		saved.Put("target", []byte(target))
+		saved.Put("calibration", []byte(calibration))
 		model, err := Restore(echo{}, saved)
 		if err != nil {
 			return

@@ -12,7 +12,6 @@ import (
 	"github.com/affect/affect/fusion"
 	"github.com/affect/affect/nn"
 	"github.com/affect/affect/registry"
-	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize"
 )
 
@@ -106,12 +105,12 @@ func (f faultySource) Has(doc *emotion.Document) bool { return f.Fault != "absen
 
 func (f faultySource) Build(b *emotion.Builder) (emotion.Source, error) {
 	if b.Corpus != nil {
-		store.Put(b.Store, "column", []int32{1})
+		b.Store.Put("column", []int32{1})
 		if f.Fault == "unseeded" {
-			store.Put(b.Store, "salt", []int32{calls.Add(1)})
+			b.Store.Put("salt", []int32{calls.Add(1)})
 		}
 	}
-	column, err := store.Get[int32](b.Store, "column", 1)
+	column, err := b.Store.Get[int32]("column", 1)
 	if err != nil || f.Fault != "trusting" && uint32(column[0]) > 1 {
 		return emotion.Source{}, errors.New("bad column")
 	}

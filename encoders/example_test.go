@@ -23,8 +23,8 @@ func ExampleStack() {
 		Classifier: fusion.Softmax{},
 	}
 	examples := []emotion.Example{
-		{Document: emotion.Document{Text: "slow but tasty"}, Label: "positive"},
-		{Document: emotion.Document{Text: "tasty but slow"}, Label: "negative"},
+		{Text: "slow but tasty", Label: "positive"},
+		{Text: "tasty but slow", Label: "negative"},
 	}
 	model, err := net.Fit(context.Background(), examples, emotion.Training{})
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/lexicon"
 	"github.com/affect/affect/nn"
-	"github.com/affect/affect/store"
 )
 
 // PMIRAE is an [RAE] whose nodes also learn their polarity, which a lexicon and
@@ -41,9 +40,9 @@ func (p PMIRAE) Build(b *emotion.Builder, in emotion.Input) (emotion.Encoder, er
 				table[2*id] = float32(polarities[word])
 			}
 		}
-		store.Put(b.Store, "lexicon", table, len(words), 2)
+		b.Store.Put("lexicon", table, len(words), 2)
 	}
-	table, err := store.Get[float32](b.Store, "lexicon", len(words), 2)
+	table, err := b.Store.Get[float32]("lexicon", len(words), 2)
 	j := &judge{table, nn.NewLinear(b.Scope.Sub("polarity"), in.Width, 2), float32(p.Polarity)}
 	j.softmax.W.Decay = 1e-7
 	return p.build(b, in.Width, j), err

@@ -59,11 +59,9 @@ func (a *autoencoder) grow(g *nn.Graph, x *nn.Value, spans nn.Spans) forest {
 		parentHalves: g.Matrix(parents, 2*width), lengths: g.Floats(parents),
 		node: g.Ints(leaves), before: g.Ints(leaves), after: g.Ints(leaves), owner: g.Ints(leaves),
 		candidates: g.Matrix(leaves, width), errors: g.Floats(leaves), norms: g.Floats(leaves), winners: g.Ints(2 * leaves),
-		forest: forest{
-			nodes: g.New(leaves+parents, width), leaves: leaves, sizes: g.Ints(leaves + parents),
-			children: [2][]int32{g.Ints(parents)[:0], g.Ints(parents)[:0]}, roots: g.Ints(spans.Len()),
-			members: g.Ints(leaves + parents), trees: g.Ints(len(spans)), rounds: g.NewSpans(parents),
-		},
+		nodes: g.New(leaves+parents, width), leaves: leaves, sizes: g.Ints(leaves + parents),
+		children: [2][]int32{g.Ints(parents)[:0], g.Ints(parents)[:0]}, roots: g.Ints(spans.Len()),
+		members: g.Ints(leaves + parents), trees: g.Ints(len(spans)), rounds: g.NewSpans(parents),
 	}
 	w.leafHalves.Row(0) // fetched now, it outlives the scratch memory of each round
 	open, pairs := w.plant(x)

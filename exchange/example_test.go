@@ -34,8 +34,8 @@ func ExampleFeatures() {
 	past := must(exchange.ByID([]string{"a", "b", "c", "d"}, mat.NewDense(4, 2, []float64{20, 1, 35, 2, 300, 9, 250, 14})))
 	net := emotion.Network{Sources: []emotion.SideSource{exchange.Features{Lookup: past}}, Classifier: fusion.Softmax{}}
 	model := must(net.Fit(ctx, []emotion.Example{
-		{Document: emotion.Document{ID: "a"}, Label: "pleased"}, {Document: emotion.Document{ID: "b"}, Label: "pleased"},
-		{Document: emotion.Document{ID: "c"}, Label: "annoyed"}, {Document: emotion.Document{ID: "d"}, Label: "annoyed"},
+		{ID: "a", Label: "pleased"}, {ID: "b", Label: "pleased"},
+		{ID: "c", Label: "annoyed"}, {ID: "d", Label: "annoyed"},
 	}, emotion.Training{}))
 	var file bytes.Buffer
 	if err := registry.Save(&file, model); err != nil {

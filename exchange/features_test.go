@@ -24,7 +24,7 @@ func orders(batch uint64, n int) ([]emotion.Example, exchange.Lookup) {
 	examples, ids, m := make([]emotion.Example, n), make([]string, n), mat.NewDense(n, 4, nil)
 	for i := range n {
 		ids[i] = fmt.Sprint(batch, "-", i)
-		examples[i] = emotion.Example{Document: emotion.Document{ID: ids[i], Text: ids[i]}, Label: []string{"anger", "joy"}[i%2]}
+		examples[i] = emotion.Example{ID: ids[i], Text: ids[i], Label: []string{"anger", "joy"}[i%2]}
 		m.SetRow(i, []float64{1e-6 * (float64(i%2) + 0.1*r.NormFloat64()), 1e9 * r.Float64(), 0.1, math.NaN()})
 		if i%5 == 0 {
 			m.Set(i, 1, math.NaN())

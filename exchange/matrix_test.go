@@ -70,7 +70,7 @@ func TestNetworkStartsFromAMatrix(t *testing.T) {
 	vectors := must(exchange.NewVectors([]string{"good", "fine", "bad", "poor"}, exchange.Float32{Rows: 4, Cols: 2, Stride: 2, Data: numbers}))
 	net := emotion.Network{Tokenizer: tokenize.Whitespace{}, Words: embeddings.Table{Vectors: vectors}, Sentence: encoders.Pool{}, Classifier: fusion.Softmax{}}
 	model := must(net.Fit(t.Context(), slices.Repeat([]emotion.Example{
-		{Document: emotion.Document{Text: "good"}, Label: "joy"}, {Document: emotion.Document{Text: "bad"}, Label: "anger"},
+		{Text: "good", Label: "joy"}, {Text: "bad", Label: "anger"},
 	}, 20), emotion.Training{Epochs: 300}))
 	got := must(model.PredictBatch(t.Context(), []emotion.Document{{Text: "fine"}, {Text: "poor"}}))
 	if got[0].Label != "joy" || got[1].Label != "anger" {

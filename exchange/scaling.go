@@ -84,17 +84,17 @@ func (s scaling) apply(into, numbers []float32) {
 }
 
 func (s scaling) save(into store.Store) {
-	store.Put(into, "means", s.means)
-	store.Put(into, "factors", s.factors)
+	into.Put("means", s.means)
+	into.Put("factors", s.factors)
 }
 
 func restoreScaling(from store.Store) (s scaling, err error) {
-	if s.means, err = store.Get[float64](from, "means"); err != nil {
+	if s.means, err = from.Get[float64]("means"); err != nil {
 		return s, err
 	}
 	if len(s.means) == 0 || len(s.means) > MaxFeatures {
 		return s, fmt.Errorf("the model has %d features; it takes 1 to %d", len(s.means), MaxFeatures)
 	}
-	s.factors, err = store.Get[float64](from, "factors", len(s.means))
+	s.factors, err = from.Get[float64]("factors", len(s.means))
 	return s, err
 }

@@ -19,8 +19,8 @@ func TestLexiconKnowsWordsThatHaveNoLabels(t *testing.T) {
 	var examples []emotion.Example
 	for range 100 {
 		examples = append(examples,
-			emotion.Example{Document: emotion.Document{Text: "good"}, Label: "up"},
-			emotion.Example{Document: emotion.Document{Text: "bad"}, Label: "down"})
+			emotion.Example{Text: "good", Label: "up"},
+			emotion.Example{Text: "bad", Label: "down"})
 	}
 	unlabeled := func(yield func(string, error) bool) {
 		for range 50 {
@@ -68,7 +68,7 @@ func TestLexiconKnowsWordsThatHaveNoLabels(t *testing.T) {
 }
 
 func TestLexiconFallsBackOnTheSeeds(t *testing.T) {
-	examples := []emotion.Example{{Document: emotion.Document{Text: "a"}, Label: "x"}, {Document: emotion.Document{Text: "b"}, Label: "y"}}
+	examples := []emotion.Example{{Text: "a", Label: "x"}, {Text: "b", Label: "y"}}
 	notices := ""
 	training := emotion.Training{Epochs: 1, Notice: func(s string) { notices += s }}
 	_, err := emotion.Network{Classifier: fusion.Softmax{}, Sources: []emotion.SideSource{fusion.Lexicon{}}}.Fit(t.Context(), examples, training)

@@ -9,7 +9,6 @@ import (
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/nn"
-	"github.com/affect/affect/store"
 )
 
 // Number brings in a numeric column of Extra, such as a price. It learns a vector
@@ -65,9 +64,9 @@ func (n Number) Build(b *emotion.Builder) (emotion.Source, error) {
 		if err != nil {
 			return emotion.Source{}, err
 		}
-		store.Put(b.Store, "knots", knots)
+		b.Store.Put("knots", knots)
 	}
-	knots, err := store.Get[float64](b.Store, "knots")
+	knots, err := b.Store.Get[float64]("knots")
 	if err != nil {
 		return emotion.Source{}, err
 	}

@@ -64,9 +64,8 @@ func (t Topics) Build(b *emotion.Builder) (emotion.Source, error) {
 
 func (t Topics) learn(b *emotion.Builder, learner topics.Learner) error {
 	from := b.Corpus.Task
-	task := &emotion.Task{Target: b.Target, Training: emotion.Training{
-		Seed: from.Seed, Epochs: t.Sweeps, Progress: from.Progress, Notice: from.Notice,
-	}}
+	task := &emotion.Task{Target: b.Target,
+		Seed: from.Seed, Epochs: t.Sweeps, Progress: from.Progress, Notice: from.Notice}
 	rows := &task.Train
 	for text, err := range from.AllTexts() {
 		if err != nil {

@@ -12,7 +12,7 @@ func TestTopicsCarryLabelsToWordsSeenOnlyInUnlabelledText(t *testing.T) {
 	var examples []emotion.Example
 	for i := range 200 {
 		text, label := []string{"storm flood rain", "match goal team"}[i%2], []string{"weather", "sport"}[i%2]
-		examples = append(examples, emotion.Example{Document: emotion.Document{Text: fmt.Sprint(text, " ", i)}, Label: label})
+		examples = append(examples, emotion.Example{Text: fmt.Sprint(text, " ", i), Label: label})
 	}
 	unlabeled := func(yield func(string, error) bool) {
 		for i := range 100 {

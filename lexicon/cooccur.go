@@ -30,8 +30,8 @@ func (p PMI) Count(ctx context.Context, texts iter.Seq2[string, error]) (Counts,
 	for i := range workers {
 		workers[i] = seedCounter{
 			scope: p.Scope, window: p.Window,
-			reader:  reader{phrases: known, tokenizer: p.Tokenizer},
-			counter: counter{classes: polarities},
+			phrases: known, tokenizer: p.Tokenizer,
+			classes: polarities,
 		}
 	}
 	done := 0

@@ -49,7 +49,7 @@ func (p LabelPMI) Count(ctx context.Context, labels []string, rows emotion.Rows)
 	ctx = parallel.WithWorkers(ctx, 0)
 	workers := make([]labelCounter, parallel.Workers(ctx))
 	for i := range workers {
-		workers[i] = labelCounter{tokenizer: tokenizer, counter: counter{classes: len(labels)}}
+		workers[i] = labelCounter{tokenizer: tokenizer, classes: len(labels)}
 	}
 	err := eachText(ctx, len(rows.Docs), 0, func(worker, i int) error {
 		return workers[worker].add(&rows.Docs[i], rows.Answers[i])

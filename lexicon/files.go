@@ -105,12 +105,12 @@ func save(into store.Store, name string, write func(io.Writer) error) error {
 	if err := write(&text); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	store.Put(into, name, text.Bytes())
+	into.Put(name, text.Bytes())
 	return nil
 }
 
 func restore[T ~map[string]V, V any](from store.Store, name string, read func(io.Reader) (T, error)) (value T, err error) {
-	text, err := store.Get[byte](from, name)
+	text, err := from.Get[byte](name)
 	if err != nil {
 		return value, err
 	}

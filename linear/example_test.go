@@ -12,10 +12,10 @@ import (
 func ExampleNGram() {
 	ctx := context.Background()
 	model, err := linear.NGram{}.Fit(ctx, []emotion.Example{
-		{Document: emotion.Document{Text: "A lovely, quiet room"}, Label: "positive"},
-		{Document: emotion.Document{Text: "房间很干净"}, Label: "positive"},
-		{Document: emotion.Document{Text: "A dirty, noisy room"}, Label: "negative"},
-		{Document: emotion.Document{Text: "房间太小了"}, Label: "negative"},
+		{Text: "A lovely, quiet room", Label: "positive"},
+		{Text: "房间很干净", Label: "positive"},
+		{Text: "A dirty, noisy room", Label: "negative"},
+		{Text: "房间太小了", Label: "negative"},
 	}, emotion.Training{})
 	if err != nil {
 		log.Fatal(err)

@@ -48,7 +48,7 @@ func generate(n int, example func(r *rand.Rand, mood string) emotion.Example) []
 }
 
 func labelled(text, label string) emotion.Example {
-	return emotion.Example{Document: emotion.Document{Text: text}, Label: label}
+	return emotion.Example{Text: text, Label: label}
 }
 
 func plain(r *rand.Rand, mood string) emotion.Example { return labelled(sentence(r, mood), mood) }
@@ -107,7 +107,7 @@ func TestThreeRows(t *testing.T) {
 func TestSeveralLabels(t *testing.T) {
 	both := func(r *rand.Rand, mood string) emotion.Example {
 		labels := slices.Compact([]string{mood, moods[r.IntN(3)]})
-		return emotion.Example{Document: emotion.Document{Text: sentence(r, labels...)}, Labels: labels}
+		return emotion.Example{Text: sentence(r, labels...), Labels: labels}
 	}
 	for _, loss := range []string{"logistic", "hinge"} {
 		wantAccuracy(t, fit(t, linear.NGram{Loss: loss}, generate(900, both), emotion.Training{}), generate(100, both), 0.9)
@@ -118,7 +118,7 @@ func TestVoteShares(t *testing.T) {
 	examples := generate(600, func(r *rand.Rand, mood string) emotion.Example {
 		votes := map[string]float64{"anger": 2, "fear": 2, "joy": 2}
 		votes[mood] = 6
-		return emotion.Example{Document: emotion.Document{Text: sentence(r, mood), Votes: votes}}
+		return emotion.Example{Text: sentence(r, mood), Votes: votes}
 	})
 	model := fit(t, linear.NGram{}, examples, emotion.Training{})
 	if p := predict(t, model, "w1 w2 w3 dread w4 w5 w6"); math.Abs(p.Scores["fear"]-0.6) > 0.07 {
@@ -208,7 +208,7 @@ func TestNegationAndContrast(t *testing.T) {
 	examples := slices.Repeat([]emotion.Example{
 		labelled("good", "+"), labelled("bad", "-"), labelled("开心", "+"), labelled("难过", "-"),
 	}, 5)
-	model := fit(t, linear.NGram{Features: linear.Features{Negation: "flip"}}, examples, emotion.Training{})
+	model := fit(t, linear.NGram{Negation: "flip"}, examples, emotion.Training{})
 	for text, want := range map[string]string{
 		"not very good": "-", "far from bad": "+", "not now, good": "+", "一点也不开心": "-", "不错开心": "+",
 		"good but bad": "-", "bad but good": "+", "although good, bad": "-", "难过，但是开心": "+",
@@ -220,7 +220,7 @@ func TestNegationAndContrast(t *testing.T) {
 }
 
 func TestGoingOnKeepsWhatWasLearned(t *testing.T) {
-	first := fit(t, linear.NGram{Features: linear.Features{Words: 2}}, generate(300, plain), emotion.Training{})
+	first := fit(t, linear.NGram{Words: 2}, generate(300, plain), emotion.Training{})
 	before := predict(t, first, "w1 livid")
 	more := generate(60, func(r *rand.Rand, mood string) emotion.Example { return labelled(sentence(r)+" new"+mood, mood) })
 	second := fit(t, linear.NGram{}, more, emotion.Training{From: first, AllRows: true})
@@ -235,7 +235,7 @@ func TestGoingOnKeepsWhatWasLearned(t *testing.T) {
 
 func TestEvidenceAddsUpToTheLogit(t *testing.T) {
 	examples := slices.DeleteFunc(generate(300, plain), func(e emotion.Example) bool { return e.Label == "fear" })
-	scorer := fit(t, linear.NGram{Features: linear.Features{Negation: "flip", Ending: new(2)}}, examples, emotion.Training{}).Scorer()
+	scorer := fit(t, linear.NGram{Negation: "flip", Ending: new(2)}, examples, emotion.Training{}).Scorer()
 	doc, logits := emotion.Document{Text: "w1 w2 happy. Not w3 unknown, but happy w4"}, make([]float32, 4)
 	if err := scorer.Score([]emotion.Document{doc, {}}, logits); err != nil {
 		t.Fatal(err)
@@ -256,7 +256,7 @@ func TestEvidenceAddsUpToTheLogit(t *testing.T) {
 }
 
 func TestSpellingsAreSaved(t *testing.T) {
-	family := linear.NGram{Features: linear.Features{Spellings: map[rune]rune{'開': '开'}}}
+	family := linear.NGram{Spellings: map[rune]rune{'開': '开'}}
 	var file bytes.Buffer
 	if err := registry.Save(&file, fit(t, family, []emotion.Example{labelled("开", "a"), labelled("关", "b")}, emotion.Training{})); err != nil {
 		t.Fatal(err)

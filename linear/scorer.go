@@ -102,11 +102,11 @@ func (s *scorer) saveTables(into store.Store) error {
 	for _, from := range slices.Sorted(maps.Keys(s.features.Spellings)) {
 		spellings = append(spellings, from, s.features.Spellings[from])
 	}
-	store.Put(into, "spellings", spellings)
-	store.Put(into, "keys", s.index.keys)
-	store.Put(into, "scales", s.scales)
-	store.Put(into, "weights", s.weights, s.index.len(), s.width)
-	store.Put(into, "unit", []float32{s.unit})
+	into.Put("spellings", spellings)
+	into.Put("keys", s.index.keys)
+	into.Put("scales", s.scales)
+	into.Put("weights", s.weights, s.index.len(), s.width)
+	into.Put("unit", []float32{s.unit})
 	return s.rules.Save(into.Sub("rules"))
 }
 
@@ -122,7 +122,7 @@ func restoreTables(features Features, from store.Store, target emotion.Target) (
 	if !features.settled() {
 		return nil, errors.New("the model does not say which features it reads")
 	}
-	spellings, err := store.Get[rune](from, "spellings")
+	spellings, err := from.Get[rune]("spellings")
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +143,7 @@ func restoreTables(features Features, from store.Store, target emotion.Target) (
 	if len(rules) > maxRules {
 		return nil, errors.New("the model has too many rules of negation")
 	}
-	keys, err := store.Get[uint32](from, "keys")
+	keys, err := from.Get[uint32]("keys")
 	if err != nil {
 		return nil, err
 	}
@@ -151,13 +151,13 @@ func restoreTables(features Features, from store.Store, target emotion.Target) (
 	if s.index, err = newIndex(keys); err != nil {
 		return nil, err
 	}
-	if s.scales, err = store.Get[uint8](from, "scales", s.index.len()); err != nil {
+	if s.scales, err = from.Get[uint8]("scales", s.index.len()); err != nil {
 		return nil, err
 	}
-	if s.weights, err = store.Get[int16](from, "weights", s.index.len(), s.width); err != nil {
+	if s.weights, err = from.Get[int16]("weights", s.index.len(), s.width); err != nil {
 		return nil, err
 	}
-	unit, err := store.Get[float32](from, "unit", 1)
+	unit, err := from.Get[float32]("unit", 1)
 	if err != nil {
 		return nil, err
 	}

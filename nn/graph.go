@@ -15,6 +15,7 @@ package nn
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/affect/affect/internal/kernel"
 )
@@ -91,8 +92,8 @@ func (g *Graph) Loss() float64 { return g.loss }
 
 // Backward computes all gradients, once.
 func (g *Graph) Backward() {
-	for i := len(g.tape) - 1; i >= 0; i-- {
-		g.tape[i]()
+	for _, v := range slices.Backward(g.tape) {
+		v()
 	}
 }
 

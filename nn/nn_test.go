@@ -3,6 +3,7 @@ package nn_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"testing"
@@ -96,9 +97,7 @@ func TestGradients(t *testing.T) {
 			return nil
 		}),
 	}
-	for name, build := range operations {
-		all[name] = build
-	}
+	maps.Copy(all, operations)
 	for name, build := range all {
 		params, s, table := setUp(0)
 		f := build(s)

@@ -108,7 +108,7 @@ func Glorot(in, out int) Init { return Uniform(math.Sqrt(6 / float64(in+out))) }
 // has no numbers and [Params.Err] says why.
 func (s Scope) Param(name string, rows, cols int, init Init) *Param {
 	all := s.params
-	p := &Param{Name: s.path + name, Matrix: Matrix{Rows: rows, Cols: cols, Stride: cols}, Rate: 1, id: len(all.List), owner: all}
+	p := &Param{Name: s.path + name, Rows: rows, Cols: cols, Stride: cols, Rate: 1, id: len(all.List), owner: all}
 	switch {
 	case all.err != nil:
 		return p
@@ -119,10 +119,10 @@ func (s Scope) Param(name string, rows, cols int, init Init) *Param {
 	case slices.ContainsFunc(all.List, func(other *Param) bool { return other.Name == p.Name }):
 		all.err = errors.New("two parameters are named " + p.Name)
 	case s.saved:
-		p.Data, all.err = store.Get[float32](s.Store, name, rows, cols)
+		p.Data, all.err = s.Store.Get[float32](name, rows, cols)
 	default:
 		p.Data = make([]float32, rows*cols)
-		store.Put(s.Store, name, p.Data, rows, cols)
+		s.Store.Put(name, p.Data, rows, cols)
 		if init != nil { // keyed by name, so that adding a part leaves the others as they were
 			key := fnv.New64a()
 			key.Write([]byte(p.Name))

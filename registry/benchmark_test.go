@@ -23,9 +23,8 @@ func prose(rows, words int) []emotion.Example {
 				text.WriteString(". ")
 			}
 		}
-		examples[i] = emotion.Example{Label: label, Document: emotion.Document{
-			Text: text.String() + label, User: fmt.Sprint(i % 31), Product: fmt.Sprint(i % 17),
-		}}
+		examples[i] = emotion.Example{Label: label,
+			Text: text.String() + label, User: fmt.Sprint(i % 31), Product: fmt.Sprint(i % 17)}
 	}
 	return examples
 }

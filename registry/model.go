@@ -1,7 +1,7 @@
 package registry
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 

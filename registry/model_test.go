@@ -30,8 +30,8 @@ func check[T any](value T, err error) T {
 
 func fitToy(t *testing.T, family toy) *emotion.Trained {
 	examples := []emotion.Example{
-		{Document: emotion.Document{Text: "好"}, Label: "喜"},
-		{Document: emotion.Document{Text: "bad"}, Label: "anger"},
+		{Text: "好", Label: "喜"},
+		{Text: "bad", Label: "anger"},
 	}
 	return check(family.Fit(t.Context(), examples, emotion.Training{})).(*emotion.Trained)
 }

@@ -64,7 +64,7 @@ func (f toy) Train(_ context.Context, task *emotion.Task) (emotion.Scorer, error
 }
 
 func (f toy) Restore(from store.Store, target emotion.Target) (emotion.Scorer, error) {
-	logits, err := store.Get[float32](from, "logits", len(target.Labels))
+	logits, err := from.Get[float32]("logits", len(target.Labels))
 	return toyScorer{f, logits}, err
 }
 
@@ -75,7 +75,7 @@ type toyScorer struct {
 
 func (s toyScorer) Family() emotion.Family { return s.family }
 
-func (s toyScorer) Save(into store.Store) error { store.Put(into, "logits", s.logits); return nil }
+func (s toyScorer) Save(into store.Store) error { into.Put("logits", s.logits); return nil }
 
 func (s toyScorer) Score(docs []emotion.Document, logits []float32) error {
 	for i := range docs {

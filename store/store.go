@@ -3,7 +3,7 @@
 package store
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"iter"
 	"maps"
@@ -60,7 +60,7 @@ func (s Store) Include(other Store) {
 }
 
 // Put keeps data, without copying it. With no shape it is a vector.
-func Put[T Number](s Store, name string, data []T, shape ...int) {
+func (s Store) Put[T Number](name string, data []T, shape ...int) {
 	if len(shape) == 0 {
 		shape = []int{len(data)}
 	}
@@ -69,7 +69,7 @@ func Put[T Number](s Store, name string, data []T, shape ...int) {
 
 // Get returns a tensor, without copying it, if it has this type and shape.
 // With no shape, any will do.
-func Get[T Number](s Store, name string, shape ...int) ([]T, error) {
+func (s Store) Get[T Number](name string, shape ...int) ([]T, error) {
 	e, ok := s.entries[s.prefix+name]
 	if !ok {
 		return nil, fmt.Errorf("%s%s is missing", s.prefix, name)
@@ -86,17 +86,17 @@ func Get[T Number](s Store, name string, shape ...int) ([]T, error) {
 
 // PutJSON keeps a small value as JSON.
 func (s Store) PutJSON(name string, value any) error {
-	data, err := json.Marshal(value)
+	data, err := json.Marshal(value, json.Deterministic(true))
 	if err != nil {
 		return fmt.Errorf("%s%s: %w", s.prefix, name, err)
 	}
-	Put(s, name, data)
+	s.Put(name, data)
 	return nil
 }
 
 // GetJSON reads what PutJSON kept into the value pointed to.
 func (s Store) GetJSON(name string, value any) error {
-	data, err := Get[byte](s, name)
+	data, err := s.Get[byte](name)
 	if err != nil {
 		return err
 	}
@@ -114,17 +114,17 @@ func (s Store) PutStrings(name string, list []string) {
 		letters = append(letters, word...)
 		ends[i] = uint32(len(letters))
 	}
-	Put(s, name+".bytes", letters)
-	Put(s, name+".ends", ends)
+	s.Put(name+".bytes", letters)
+	s.Put(name+".ends", ends)
 }
 
 // GetStrings returns what PutStrings kept.
 func (s Store) GetStrings(name string) ([]string, error) {
-	letters, err := Get[byte](s, name+".bytes")
+	letters, err := s.Get[byte](name + ".bytes")
 	if err != nil {
 		return nil, err
 	}
-	ends, err := Get[uint32](s, name+".ends")
+	ends, err := s.Get[uint32](name + ".ends")
 	if err != nil {
 		return nil, err
 	}

@@ -14,10 +14,10 @@ import (
 
 func Example() {
 	s := store.New()
-	store.Put(s.Sub("dense"), "weights", []float32{1, 2, 3, 4, 5, 6}, 2, 3)
+	s.Sub("dense").Put("weights", []float32{1, 2, 3, 4, 5, 6}, 2, 3)
 
-	fmt.Println(store.Get[float32](s, "dense.weights", 2, 3))
-	fmt.Println(store.Get[float32](s, "dense.weights", 3, 2))
+	fmt.Println(s.Get[float32]("dense.weights", 2, 3))
+	fmt.Println(s.Get[float32]("dense.weights", 3, 2))
 	// Output:
 	// [1 2 3 4 5 6] <nil>
 	// [] dense.weights has shape [2 3], not [3 2]
@@ -36,8 +36,8 @@ func TestStringsComeBackByteForByte(t *testing.T) {
 
 func TestIncludeMovesNamesBetweenPrefixes(t *testing.T) {
 	from, into := store.New(), store.New()
-	store.Put(from.Sub("a"), "x", []int8{1})
-	store.Put(from.Sub("ab"), "y", []int8{2})
+	from.Sub("a").Put("x", []int8{1})
+	from.Sub("ab").Put("y", []int8{2})
 	into.Sub("b").Include(from.Sub("a"))
 	if got := slices.Collect(maps.Keys(maps.Collect(into.All()))); !slices.Equal(got, []string{"b.x"}) {
 		t.Errorf("got %q", got)
@@ -47,11 +47,11 @@ func TestIncludeMovesNamesBetweenPrefixes(t *testing.T) {
 func TestBadEntriesAreNamed(t *testing.T) {
 	s := store.New().Sub("part")
 	s.PutStrings("words", []string{"a", "b"})
-	store.Put(s, "words.ends", []uint32{1, 3})
+	s.Put("words.ends", []uint32{1, 3})
 	second := func(_ any, err error) error { return err }
 	for want, err := range map[string]error{
-		"part.bias is missing":                   second(store.Get[float32](s, "bias")),
-		"part.words.ends is a []uint32":          second(store.Get[float32](s, "words.ends")),
+		"part.bias is missing":                   second(s.Get[float32]("bias")),
+		"part.words.ends is a []uint32":          second(s.Get[float32]("words.ends")),
 		"part.words: string 1 ends out of range": second(s.GetStrings("words")),
 		"part.words.bytes: invalid character":    s.GetJSON("words.bytes", new(int)),
 		"part.hook: json: unsupported type":      s.PutJSON("hook", func() {}),

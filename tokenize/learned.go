@@ -76,7 +76,7 @@ func (l Learned) Pack(into store.Store) error {
 		list[i] = costs[word]
 	}
 	into.PutStrings("words", words)
-	store.Put(into, "costs", list)
+	into.Put("costs", list)
 	return nil
 }
 
@@ -86,7 +86,7 @@ func (l Learned) Unpack(from store.Store) (emotion.Tokenizer, error) {
 	if err != nil {
 		return nil, err
 	}
-	costs, err := store.Get[float32](from, "costs", len(words))
+	costs, err := from.Get[float32]("costs", len(words))
 	if err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ func TestLearnedWordsAreSavedAndChecked(t *testing.T) {
 		t.Fatal(err)
 	}
 	tokentest.Expect(t, loaded, map[string]string{"早餐一般": "早餐 一般"})
-	costs, _ := store.Get[float32](state, "tokenizer.costs")
+	costs, _ := state.Get[float32]("tokenizer.costs")
 	costs[0] = float32(math.NaN())
 	_, err = emotion.UnpackTokenizer(tokenize.Learned{}, state)
 	tokentest.WantError(t, err, "out of range")

@@ -14,14 +14,12 @@ func Example() {
 	var articles []emotion.Example
 	for day := 1; day <= 20; day++ {
 		articles = append(articles,
-			emotion.Example{Document: emotion.Document{
+			emotion.Example{
 				Text: "Flood warning as the river rises. A flood warning closes roads.",
-				Time: time.Date(2024, time.March, day, 0, 0, 0, 0, time.UTC), Votes: map[string]float64{"sad": 40, "love": 2},
-			}},
-			emotion.Example{Document: emotion.Document{
+				Time: time.Date(2024, time.March, day, 0, 0, 0, 0, time.UTC), Votes: map[string]float64{"sad": 40, "love": 2}},
+			emotion.Example{
 				Text: "Panda cub born at the zoo. Crowds greet the panda cub.",
-				Time: time.Date(2024, time.August, day, 0, 0, 0, 0, time.UTC), Votes: map[string]float64{"sad": 1, "love": 90},
-			}})
+				Time: time.Date(2024, time.August, day, 0, 0, 0, 0, time.UTC), Votes: map[string]float64{"sad": 1, "love": 90}})
 	}
 	ctx := context.Background()
 	model, err := topics.Learner{Topics: 2}.Fit(ctx, articles, emotion.Training{Seed: 1})

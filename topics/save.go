@@ -16,13 +16,13 @@ import (
 func (m *Model) Save(into store.Store) error {
 	topics := m.options.Topics
 	into.PutStrings("vocabulary", m.vocabulary.Words())
-	store.Put(into, "words", m.words.Data, m.words.Rows, topics)
-	store.Put(into, "pairs.starts", m.pairs.starts)
-	store.Put(into, "pairs.after", m.pairs.after)
-	store.Put(into, "pairs.topics", m.pairs.topics)
-	store.Put(into, "pairs.counts", m.pairs.counts)
-	store.Put(into, "votes", m.votes.rows, topics, sumsAt+m.votes.dims)
-	store.Put(into, "times", m.times.rows, topics, sumsAt+m.times.dims)
+	into.Put("words", m.words.Data, m.words.Rows, topics)
+	into.Put("pairs.starts", m.pairs.starts)
+	into.Put("pairs.after", m.pairs.after)
+	into.Put("pairs.topics", m.pairs.topics)
+	into.Put("pairs.counts", m.pairs.counts)
+	into.Put("votes", m.votes.rows, topics, sumsAt+m.votes.dims)
+	into.Put("times", m.times.rows, topics, sumsAt+m.times.dims)
 	return cmp.Or(into.PutJSON("clock", m.clock), into.PutJSON("survey", m.survey), emotion.PackTokenizer(m.options.Tokenizer, into))
 }
 
@@ -80,7 +80,7 @@ func (l Learner) Restore(from store.Store, target emotion.Target) (emotion.Score
 }
 
 func get[T store.Number](into *[]T, from store.Store, name string, shape ...int) (err error) {
-	*into, err = store.Get[T](from, name, shape...)
+	*into, err = from.Get[T](name, shape...)
 	return err
 }
 

@@ -14,16 +14,16 @@ import (
 
 // change replaces one number of a saved tensor, or with a negative place drops its last.
 func change[T store.Number](s store.Store, name string, place int, value T, columns ...int) {
-	data, _ := store.Get[T](s, name)
+	data, _ := s.Get[T](name)
 	if data = slices.Clone(data); place < 0 {
-		store.Put(s, name, data[:len(data)-1])
+		s.Put(name, data[:len(data)-1])
 		return
 	}
 	data[place%len(data)] = value
 	if len(columns) > 0 {
 		columns = []int{len(data) / columns[0], columns[0]}
 	}
-	store.Put(s, name, data, columns...)
+	s.Put(name, data, columns...)
 }
 
 func restoreSpoiled(t *testing.T, model emotion.Model, spoil func(store.Store)) (*emotion.Trained, error) {
@@ -48,8 +48,8 @@ func TestRestoreChecksWhatItReads(t *testing.T) {
 		"negative word":    func(s store.Store) { change[int32](s, "pairs.after", 0, -2) },
 		"unknown topic":    func(s store.Store) { change[uint16](s, "pairs.topics", 0, 4) },
 		"impossible votes": func(s store.Store) { change[float64](s, "votes", 2, 1e9, 6) },
-		"backward clock":   func(s store.Store) { store.Put(s, "clock", []byte(`{"Known":true,"First":9,"Last":1}`)) },
-		"empty survey":     func(s store.Store) { store.Put(s, "survey", []byte(`{}`)) },
+		"backward clock":   func(s store.Store) { s.Put("clock", []byte(`{"Known":true,"First":9,"Last":1}`)) },
+		"empty survey":     func(s store.Store) { s.Put("survey", []byte(`{}`)) },
 	} {
 		if _, err := restoreSpoiled(t, model, spoil); err == nil {
 			t.Errorf("%s: the model loaded", name)
@@ -75,8 +75,8 @@ func FuzzRestore(f *testing.F) {
 			func(s store.Store) { change(s, "pairs.counts", place, float32(x)) },
 			func(s store.Store) { change(s, "votes", place, x, 6) },
 			func(s store.Store) { change(s, "times", place, x, 4) },
-			func(s store.Store) { store.Put(s, "clock", text) },
-			func(s store.Store) { store.Put(s, "survey", text) },
+			func(s store.Store) { s.Put("clock", text) },
+			func(s store.Store) { s.Put("survey", text) },
 		}[part%8])
 		if err != nil {
 			return

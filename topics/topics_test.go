@@ -118,7 +118,7 @@ func TestBigramsReadPhrases(t *testing.T) {
 		if i%2 == 0 {
 			text, label = "man bites dog. ", "news"
 		}
-		examples = append(examples, emotion.Example{Document: emotion.Document{Text: strings.Repeat(text, 1+i%5)}, Label: label})
+		examples = append(examples, emotion.Example{Text: strings.Repeat(text, 1+i%5), Label: label})
 	}
 	for bigrams, want := range map[topics.Bigrams]float64{topics.Backoff: 1, topics.FlatPrior: 1, topics.NoBigrams: 0.5} {
 		model, _ := fit(t, topics.Learner{Topics: 2, Bigrams: bigrams}, examples, emotion.Training{AllRows: true})
@@ -260,7 +260,7 @@ func TestInterruptKeepsTheModelSoFar(t *testing.T) {
 func TestStopWordsAndRareWordsAreLeftOut(t *testing.T) {
 	var examples []emotion.Example
 	for i := range 10 {
-		examples = append(examples, emotion.Example{Label: []string{"a", "b"}[i%2], Document: emotion.Document{Text: "The ACME storm , 42 的 暴雨 not 😀"}})
+		examples = append(examples, emotion.Example{Label: []string{"a", "b"}[i%2], Text: "The ACME storm , 42 的 暴雨 not 😀"})
 	}
 	examples[0].Text += strings.Repeat(" Smith", 20)
 	_, m := fit(t, topics.Learner{Topics: 1, StopWords: []string{"Acme"}}, examples, emotion.Training{})
@@ -311,12 +311,11 @@ func TestOddDataGivesNumbers(t *testing.T) {
 		when := rapid.SampledFrom(times[:rapid.IntRange(1, len(times)).Draw(t, "times")])
 		text := rapid.SliceOfN(rapid.SampledFrom([]string{"cat", "dog", "the", ".", "猫 "}), 0, 40)
 		votes := rapid.SampledFrom([]float64{0, 0, 1, 1e30})
-		examples := []emotion.Example{{Document: emotion.Document{Text: "cat", Time: when.Draw(t, "time"), Votes: map[string]float64{"a": 1, "c": 1, "b": 0, "never": 0}}}}
+		examples := []emotion.Example{{Text: "cat", Time: when.Draw(t, "time"), Votes: map[string]float64{"a": 1, "c": 1, "b": 0, "never": 0}}}
 		for range rapid.IntRange(1, 12).Draw(t, "rows") {
-			examples = append(examples, emotion.Example{Document: emotion.Document{
+			examples = append(examples, emotion.Example{
 				Text: strings.Join(text.Draw(t, "text"), " "), Time: when.Draw(t, "time"),
-				Votes: map[string]float64{"a": votes.Draw(t, "a"), "b": votes.Draw(t, "b")},
-			}})
+				Votes: map[string]float64{"a": votes.Draw(t, "a"), "b": votes.Draw(t, "b")}})
 		}
 		l := variants[rapid.SampledFrom([]string{"btmese", "flat", "etot", "etm"}).Draw(t, "variant")]
 		l.Tokenizer, l.UseTime = tokenize.Whitespace{}, true

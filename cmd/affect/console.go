@@ -36,7 +36,7 @@ type screen struct {
 }
 
 func newConsole(in io.Reader, out, log io.Writer) *console {
-	c := &console{in: in, out: &output{to: out}, log: log, screen: screen{width: terminalWidth(out)}}
+	c := &console{in: in, out: &output{to: out}, log: log, width: terminalWidth(out)}
 	capable := os.Getenv("TERM") != "dumb"
 	c.colour = capable && c.width > 0 && os.Getenv("NO_COLOR") == ""
 	c.meter.live = capable && terminalWidth(log) > 0

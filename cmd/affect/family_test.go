@@ -109,6 +109,6 @@ func (s *counter) Evidence(doc emotion.Document, label int) (emotion.Evidence, e
 func (s *counter) Family() emotion.Family { return s.family }
 
 func (s *counter) Save(into store.Store) error {
-	store.Put(into, "ballast", make([]byte, s.family.Ballast))
+	into.Put("ballast", make([]byte, s.family.Ballast))
 	return into.PutJSON("seen", s.seen)
 }

@@ -115,7 +115,7 @@ func (f *predictFlags) rows(c *console, o dataset.Options) iter.Seq2[dataset.Row
 func argumentRows(texts []string) iter.Seq2[dataset.Row, error] {
 	return func(yield func(dataset.Row, error) bool) {
 		for i, text := range texts {
-			row := dataset.Row{Position: dataset.Position{File: "argument", Line: i + 1}}
+			row := dataset.Row{File: "argument", Line: i + 1}
 			if row.Text = text; !utf8.ValidString(text) {
 				yield(row, &dataset.RowError{Position: row.Position, Err: errors.New("the text is not UTF-8")})
 				return

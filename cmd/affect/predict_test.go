@@ -95,8 +95,8 @@ func TestStreamReadsOnlyALittleAhead(t *testing.T) {
 	for text, most := range map[string]int64{"short": 3 * batchRows, strings.Repeat("x", batchBytes/4): 3 * 4} {
 		synctest.Test(t, func(t *testing.T) {
 			var read atomic.Int64
-			row := dataset.Row{}
-			row.Text = text
+			row := dataset.Row{
+				Text: text}
 			endless := func(yield func(dataset.Row, error) bool) {
 				for read.Add(1); yield(row, nil); read.Add(1) {
 					continue

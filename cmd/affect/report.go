@@ -103,10 +103,11 @@ func (c *console) printColumns(rows [][]string, fill func(string, int) string) {
 		}
 	}
 	for _, row := range rows {
-		line := runewidth.FillRight(plain(row[0]), widths[0])
+		var line strings.Builder
+		line.WriteString(runewidth.FillRight(plain(row[0]), widths[0]))
 		for i, cell := range row[1:] {
-			line += "  " + fill(plain(cell), widths[i+1])
+			line.WriteString("  " + fill(plain(cell), widths[i+1]))
 		}
-		c.printf("%s\n", strings.TrimRight(line, " "))
+		c.printf("%s\n", strings.TrimRight(line.String(), " "))
 	}
 }

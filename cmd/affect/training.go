@@ -47,9 +47,8 @@ type lesson struct {
 
 // prepare checks the flags, and then reads the files.
 func (f *trainingFlags) prepare(ctx context.Context, c *console, path string, o dataset.Options) (*lesson, error) {
-	l := &lesson{path: path, Training: emotion.Training{
-		Seed: f.Seed, Epochs: f.Epochs, Balance: f.Balance, Progress: c.progress, Notice: c.notice,
-	}}
+	l := &lesson{path: path,
+		Seed: f.Seed, Epochs: f.Epochs, Balance: f.Balance, Progress: c.progress, Notice: c.notice}
 	if f.Holdout != nil {
 		l.Holdout, l.AllRows = *f.Holdout, *f.Holdout == 0
 	}

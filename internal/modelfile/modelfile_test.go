@@ -25,13 +25,13 @@ import (
 
 func Example() {
 	s := store.New()
-	store.Put(s, "bias", []float32{0.5, -1})
+	s.Put("bias", []float32{0.5, -1})
 	var file bytes.Buffer
 	if err := modelfile.Write(&file, modelfile.Header{Spec: "type: demo"}, s); err != nil {
 		panic(err)
 	}
 	header, loaded, _ := modelfile.Read(&file)
-	bias, _ := store.Get[float32](loaded, "bias", 2)
+	bias, _ := loaded.Get[float32]("bias", 2)
 	fmt.Println(header.Version, header.Spec, bias)
 	// Output: 1 type: demo [0.5 -1]
 }
@@ -46,7 +46,7 @@ func write(t rapid.TB, spec string, s store.Store) []byte {
 
 func sample(t rapid.TB) []byte {
 	s := store.New()
-	store.Put(s, "weights", []float32{1, 2, 3, 4}, 2, 2)
+	s.Put("weights", []float32{1, 2, 3, 4}, 2, 2)
 	s.PutStrings("words", []string{"好", "bad"})
 	return write(t, "type: demo", s)
 }
@@ -58,7 +58,7 @@ func read(file []byte) error {
 
 func draw[T store.Number](t *rapid.T, s store.Store, name string, values *rapid.Generator[T]) {
 	rows, columns := rapid.IntRange(0, 3).Draw(t, "rows"), rapid.IntRange(1, 3).Draw(t, "columns")
-	store.Put(s, name, rapid.SliceOfN(values, rows*columns, rows*columns).Draw(t, "data"), rows, columns)
+	s.Put(name, rapid.SliceOfN(values, rows*columns, rows*columns).Draw(t, "data"), rows, columns)
 }
 
 func TestAnyStoreComesBack(t *testing.T) {
@@ -158,11 +158,11 @@ func TestBadFilesGetTheirOwnErrorsAndLittleMemory(t *testing.T) {
 
 func TestWriteRefusesWhatCouldNotBeRead(t *testing.T) {
 	for want, fill := range map[string]func(store.Store){
-		`"a": value 1 is not a finite`:   func(s store.Store) { store.Put(s, "a", []float64{0, math.NaN()}) },
-		"do not have the shape [2 2]":    func(s store.Store) { store.Put(s, "a", []int8{1}, 2, 2) },
-		"negative size":                  func(s store.Store) { store.Put(s, "a", []int8{1}, -1, -1) },
-		"cannot be the name of a tensor": func(s store.Store) { store.Put(s, "\xff", []int8{1}) },
-		"the model's header has":         func(s store.Store) { store.Put(s, strings.Repeat("a", modelfile.MaxHeaderBytes), []int8{1}) },
+		`"a": value 1 is not a finite`:   func(s store.Store) { s.Put("a", []float64{0, math.NaN()}) },
+		"do not have the shape [2 2]":    func(s store.Store) { s.Put("a", []int8{1}, 2, 2) },
+		"negative size":                  func(s store.Store) { s.Put("a", []int8{1}, -1, -1) },
+		"cannot be the name of a tensor": func(s store.Store) { s.Put("\xff", []int8{1}) },
+		"the model's header has":         func(s store.Store) { s.Put(strings.Repeat("a", modelfile.MaxHeaderBytes), []int8{1}) },
 	} {
 		var file bytes.Buffer
 		s := store.New()
@@ -199,7 +199,7 @@ func FuzzRead(f *testing.F) {
 
 func BenchmarkRead50MB(b *testing.B) {
 	s, path := store.New(), filepath.Join(b.TempDir(), "m.affect")
-	store.Put(s, "weights", make([]float32, 50e6/4))
+	s.Put("weights", make([]float32, 50e6/4))
 	if err := os.WriteFile(path, write(b, "", s), 0o600); err != nil {
 		b.Fatal(err)
 	}

@@ -38,7 +38,7 @@ func elementOf[T store.Number]() element {
 				return errors.New("it is not aligned")
 			}
 			data := cast[T](raw)
-			store.Put(into, name, data, shape...)
+			into.Put(name, data, shape...)
 			return checkValues(data)
 		},
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/affect/affect/internal/options"
 )
 
-type part interface{}
+type part any
 
 type schedule struct {
 	Rate float32 `default:"0.1" min:"0.001" max:"0.1"`

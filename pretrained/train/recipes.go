@@ -15,7 +15,7 @@ const (
 
 func polarityModel(contrast, trust float64) linear.NGram {
 	return linear.NGram{
-		Features:    linear.Features{Fields: []string{"text"}, Negation: "mark", Contrast: contrast, Skip: new(0)},
+		Fields: []string{"text"}, Negation: "mark", Contrast: contrast, Skip: new(0),
 		MaxFeatures: polarityFeatures,
 		Cost:        2.5,
 		Trust:       &trust,
@@ -24,7 +24,7 @@ func polarityModel(contrast, trust float64) linear.NGram {
 
 func englishEmotion() recipe {
 	return recipe{
-		NGram:      linear.NGram{Features: linear.Features{Fields: []string{"text"}, Skip: new(0)}, MaxFeatures: emotionFeatures, Cost: 1.5},
+		Fields: []string{"text"}, Skip: new(0), MaxFeatures: emotionFeatures, Cost: 1.5,
 		weights:    map[string]float32{"xed": 0.1},
 		calibrated: []string{"goemotions"},
 	}

@@ -58,9 +58,9 @@ func TestDamagedPackIsAnError(t *testing.T) {
 	if err := Pack(saved, "words", "好\n"); err != nil {
 		t.Fatal(err)
 	}
-	whole, _ := store.Get[byte](saved, "words")
+	whole, _ := saved.Get[byte]("words")
 	for size := range whole {
-		store.Put(saved, "words", whole[:size])
+		saved.Put("words", whole[:size])
 		_, err := WordList.Unpack(saved, "words")
 		tokentest.WantError(t, err, "the model's words")
 	}

@@ -43,7 +43,7 @@ func (f Format) ReadFile(option, path string) (string, error) {
 
 // Unpack reads what [Pack] saved.
 func (f Format) Unpack(from store.Store, name string) (string, error) {
-	packed, err := store.Get[byte](from, name)
+	packed, err := from.Get[byte](name)
 	if err != nil {
 		return "", err
 	}
@@ -84,7 +84,7 @@ func Pack(into store.Store, name, text string) error {
 	if err := errors.Join(err, w.Close()); err != nil {
 		return err
 	}
-	store.Put(into, name, packed.Bytes())
+	into.Put(name, packed.Bytes())
 	return nil
 }
 
