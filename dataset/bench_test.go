@@ -1,11 +1,8 @@
 package dataset_test
 
 import (
-	"io"
 	"strings"
 	"testing"
-
-	"github.com/affect/affect/dataset"
 )
 
 func BenchmarkRead(b *testing.B) {
@@ -23,22 +20,6 @@ func BenchmarkRead(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				if _, err := read(c.name, content, options{}); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}
-
-func BenchmarkWrite(b *testing.B) {
-	result := dataset.Result{Prediction: prediction}
-	result.Row.Text = "so tired today, 太累了"
-	for _, format := range []dataset.Format{dataset.JSONL, dataset.CSV, dataset.Table} {
-		b.Run(string(format), func(b *testing.B) {
-			w, _ := dataset.NewWriter(io.Discard, dataset.Output{Format: format, Labels: []string{"高兴", "-1"}, Width: 80})
-			b.ReportAllocs()
-			for b.Loop() {
-				if err := w.Write(result); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -1,10 +1,9 @@
-// Package dataset reads documents from files as people save them, and writes
-// predictions.
+// Package dataset reads documents from files as people save them.
 //
 // [Rows] streams a file, [Read] loads one for training or evaluation, and
 // [Texts] gives only its texts, as often as needed. Each takes any [Format],
 // gzipped or not, or a folder that has a folder of texts for each label.
-// A [Writer] writes one row of predictions for each row read.
+// Package export writes one row of predictions for each row read.
 package dataset
 
 import (
@@ -55,9 +54,11 @@ type Row struct {
 	Position
 	Columns []Column // the whole row, in the file's order
 
-	keyed      bool // other rows may have other columns
-	numericID  bool
-	textColumn int
+	// What package export needs to write the row as it was.
+	Keyed      bool // other rows may have other columns
+	HasID      bool // it has a column for ID, though that may be empty
+	NumericID  bool // ID was a JSON number
+	TextColumn int  // the index of the text in Columns
 }
 
 // Column is one value of a row.

@@ -46,7 +46,7 @@ func (d *decoder) decode(rec record, row *Row) error {
 		}
 		return err
 	}
-	*row = Row{Position: rec.Position, Columns: rec.columns, keyed: s.keyed, textColumn: text}
+	*row = Row{Position: rec.Position, Columns: rec.columns, Keyed: s.keyed, HasID: slices.Contains(s.roles, roleID), TextColumn: text}
 	for i, column := range rec.columns {
 		if column.JSON && column.Value == "null" {
 			continue
@@ -90,7 +90,7 @@ func (d *decoder) set(row *Row, r role, c Column) (err error) {
 		row.Article, err = prose(c)
 	case roleID:
 		row.ID = identifier(c.Value)
-		row.numericID = c.JSON && isDecimal(row.ID)
+		row.NumericID = c.JSON && isDecimal(row.ID)
 	case roleUser:
 		row.User = identifier(c.Value)
 	case roleProduct:

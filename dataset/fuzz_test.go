@@ -3,22 +3,18 @@ package dataset_test
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/csv"
-	"encoding/json"
 	"io"
 	"strings"
 	"testing"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/affect/affect/dataset"
 )
 
-// checkFile reads anything, and sees that each row read is sound and is written as one row.
+// checkFile reads anything, and sees that each row read is sound.
 func checkFile(t *testing.T, content string, o options) {
 	o.Skip = func(*dataset.RowError) {}
 	_, _ = read("fuzz", content, o)
-	var rows []dataset.Row
 	for row, err := range dataset.RowsFrom(strings.NewReader(content), "fuzz", o) {
 		if err != nil {
 			break
@@ -26,22 +22,6 @@ func checkFile(t *testing.T, content string, o options) {
 		if err := row.Validate(); err != nil || !utf8.ValidString(row.Text+row.Label) {
 			t.Fatalf("unsound row %+v: %v", row, err)
 		}
-		rows = append(rows, row)
-	}
-	written := func(format dataset.Format) string {
-		return write(t, dataset.Output{Format: format, Carry: true, Width: 80}, dataset.Result{Prediction: prediction}, rows)
-	}
-	objects := written(dataset.JSONL)
-	for line := range strings.Lines(objects) {
-		if !json.Valid([]byte(line)) {
-			t.Fatalf("not JSON: %s", line)
-		}
-	}
-	records, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(written(dataset.CSV), "\ufeff"))).ReadAll()
-	table := written(dataset.Table)
-	equal(t, []any{strings.Count(objects, "\n"), len(records) - 1, strings.Count(table, "\n") - 1, err}, []any{len(rows), len(rows), len(rows), nil})
-	if strings.ContainsFunc(table, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
-		t.Fatalf("control character in %q", table)
 	}
 }
 

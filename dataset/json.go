@@ -2,7 +2,8 @@ package dataset
 
 import (
 	"bytes"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
@@ -151,14 +152,6 @@ func jsonError(err error) error {
 
 // listColumn holds values as a JSON list.
 func listColumn(name string, values []string) Column {
-	return Column{name, string(appendEach([]byte{'['}, values, appendString, ']')), true}
-}
-
-// appendString appends s as a JSON string.
-func appendString(to []byte, s string) []byte {
-	out := bytes.NewBuffer(to)
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // strings always encode, and buffers never fail
-	return out.Bytes()[:out.Len()-1]
+	list, _ := json.Marshal(values, jsontext.AllowInvalidUTF8(true)) // strings always encode
+	return Column{name, string(list), true}
 }

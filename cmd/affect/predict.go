@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/affect/affect/dataset"
+	"github.com/affect/affect/dataset/export"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/atomicfile"
 	"github.com/affect/affect/internal/parallel"
@@ -32,12 +33,12 @@ func (cmd *predictCmd) Run(ctx context.Context, c *console) error {
 
 // predictFlags are for verbs that run a model over texts.
 type predictFlags struct {
-	Texts   []string       `arg:"" optional:"" name:"text" help:"Texts to judge, in place of --input."`
-	Input   string         `aliases:"data" placeholder:"FILE|-" predictor:"file" help:"The rows to judge; standard input by default."`
-	Output  string         `aliases:"out" placeholder:"FILE" predictor:"file" help:"Write to a file, which appears only when it is whole."`
-	Format  dataset.Format `enum:",table,jsonl,csv" default:"" placeholder:"table|jsonl|csv" help:"A table by default, or as the name of --output says."`
-	Explain bool           `help:"Show the words and sources behind each label."`
-	Carry   bool           `help:"Write the input's columns too."`
+	Texts   []string      `arg:"" optional:"" name:"text" help:"Texts to judge, in place of --input."`
+	Input   string        `aliases:"data" placeholder:"FILE|-" predictor:"file" help:"The rows to judge; standard input by default."`
+	Output  string        `aliases:"out" placeholder:"FILE" predictor:"file" help:"Write to a file, which appears only when it is whole."`
+	Format  export.Format `enum:",table,jsonl,csv" default:"" placeholder:"table|jsonl|csv" help:"A table by default, or as the name of --output says."`
+	Explain bool          `help:"Show the words and sources behind each label."`
+	Carry   bool          `help:"Write the input's columns too."`
 	threadsFlag
 	dataFlags
 }
@@ -57,7 +58,7 @@ func (f *predictFlags) answer(ctx context.Context, c *console, model emotion.Mod
 }
 
 func (f *predictFlags) settleFormat() error {
-	byExtension := map[string]dataset.Format{"": dataset.Table, ".txt": dataset.Table, ".csv": dataset.CSV, ".jsonl": dataset.JSONL}
+	byExtension := map[string]export.Format{"": export.Table, ".txt": export.Table, ".csv": export.CSV, ".jsonl": export.JSONL}
 	if f.Format = cmp.Or(f.Format, byExtension[strings.ToLower(filepath.Ext(f.Output))]); f.Format == "" {
 		return usagef("end the name of --output with .csv, .jsonl or .txt, or give --format")
 	}
@@ -65,20 +66,20 @@ func (f *predictFlags) settleFormat() error {
 }
 
 func (f *predictFlags) predict(ctx context.Context, c *console, model emotion.Model, out io.Writer, s screen) error {
-	output := dataset.Output{Format: f.Format, Labels: model.Labels(), Carry: f.Carry, Width: s.width}
+	output := export.Options{Format: f.Format, Labels: model.Labels(), Carry: f.Carry, Width: s.width}
 	if trained, ok := model.(*emotion.Trained); ok {
 		output.MultiLabel = trained.Target().Kind == emotion.MultiLabel
 	}
-	writer, err := dataset.NewWriter(out, output)
+	writer, err := export.NewWriter(out, output)
 	if err != nil {
 		return err
 	}
 	o, done := f.options(c), 0
 	p := predictor{model: model, explain: f.Explain, skip: o.Skip}
-	err = stream(f.limit(ctx), f.rows(c, o), p.predict, func(results []dataset.Result) error {
+	err = stream(f.limit(ctx), f.rows(c, o), p.predict, func(results []export.Result) error {
 		for i := range results {
 			err := writer.Write(results[i])
-			if err == nil && f.Explain && f.Format == dataset.Table {
+			if err == nil && f.Explain && f.Format == export.Table {
 				err = cmp.Or(writer.Flush(), s.explain(out, results[i].Row.Text, results[i].Evidence))
 			}
 			if err != nil {
@@ -182,7 +183,7 @@ func (p *predictor) rowByRow(ctx context.Context, b batch) batch {
 	return batch{good, b.err}
 }
 
-func (p *predictor) predictOne(ctx context.Context, r *dataset.Result) (err error) {
+func (p *predictor) predictOne(ctx context.Context, r *export.Result) (err error) {
 	if !p.explain {
 		r.Prediction, err = p.model.Predict(ctx, r.Row.Document)
 		return err

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/affect/affect/dataset"
+	"github.com/affect/affect/dataset/export"
 	"github.com/affect/affect/emotion"
 )
 
@@ -102,7 +103,7 @@ func TestStreamReadsOnlyALittleAhead(t *testing.T) {
 					continue
 				}
 			}
-			err := stream(t.Context(), endless, func(_ context.Context, b batch) batch { return b }, func([]dataset.Result) error {
+			err := stream(t.Context(), endless, func(_ context.Context, b batch) batch { return b }, func([]export.Result) error {
 				synctest.Wait()
 				if read.Load() != most {
 					t.Errorf("%d rows were read while the output was stuck, want %d", read.Load(), most)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/affect/affect/dataset"
+	"github.com/affect/affect/dataset/export"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 
 // batch is some rows on their way from input to output.
 type batch struct {
-	results []dataset.Result
+	results []export.Result
 	err     error // ends the stream, after the results; io.EOF if all is well
 }
 
@@ -51,11 +52,11 @@ func readBatches(ctx context.Context, rows iter.Seq2[dataset.Row, error]) <-chan
 		mu.Lock()
 		defer mu.Unlock()
 		if pending.results == nil {
-			pending.results = make([]dataset.Result, 0, batchRows)
+			pending.results = make([]export.Result, 0, batchRows)
 			timer.Reset(patience)
 		}
 		if pending.err = err; err == nil {
-			pending.results = append(pending.results, dataset.Result{Row: row})
+			pending.results = append(pending.results, export.Result{Row: row})
 			bytes += rowBytes(&row)
 		}
 		if err == nil && len(pending.results) < batchRows && bytes < batchBytes {
@@ -103,7 +104,7 @@ func receive(ctx context.Context, from <-chan batch) batch {
 }
 
 // stream reads, predicts and writes at the same time, with one batch in each stage.
-func stream(ctx context.Context, rows iter.Seq2[dataset.Row, error], predict func(context.Context, batch) batch, write func([]dataset.Result) error) error {
+func stream(ctx context.Context, rows iter.Seq2[dataset.Row, error], predict func(context.Context, batch) batch, write func([]export.Result) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	read, predicted := readBatches(ctx, rows), make(chan batch)

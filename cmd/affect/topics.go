@@ -15,6 +15,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/affect/affect/dataset"
+	"github.com/affect/affect/dataset/export"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/atomicfile"
 	"github.com/affect/affect/topics"
@@ -192,7 +193,7 @@ func (cmd *topicsInferCmd) Run(ctx context.Context, c *console) error {
 	}
 	input, out := predictFlags{Texts: cmd.Texts, Input: cmd.Input}, json.NewEncoder(c.out)
 	pass := func(_ context.Context, b batch) batch { return b }
-	return stream(ctx, input.rows(c, cmd.options(c)), pass, func(rows []dataset.Result) error {
+	return stream(ctx, input.rows(c, cmd.options(c)), pass, func(rows []export.Result) error {
 		docs := make([]emotion.Document, len(rows))
 		for i := range rows {
 			docs[i] = rows[i].Row.Document

@@ -1,4 +1,5 @@
-package dataset
+// Package export writes predictions, one row for each row of input.
+package export
 
 import (
 	"bufio"
@@ -10,14 +11,24 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/emotion"
 )
 
-// Table is the format that a [Writer] has for a terminal. It cannot be read.
-const Table Format = "table"
+// Format is a kind of output.
+type Format string
 
-// Output says how to write predictions.
-type Output struct {
+// The formats that can be written.
+const (
+	Table Format = "table" // aligned text, for people
+	JSONL Format = "jsonl"
+	CSV   Format = "csv"
+)
+
+const bufferBytes = 64 << 10
+
+// Options say how to write predictions.
+type Options struct {
 	Format     Format   // JSONL, CSV or Table
 	Labels     []string // the model's, in the order to write their scores
 	MultiLabel bool     // write the labels that hold, even where none does
@@ -28,7 +39,7 @@ type Output struct {
 // Result is a row with its prediction. Results for one [Writer] must agree on
 // whether they have a Rating and Evidence.
 type Result struct {
-	Row        Row
+	Row        dataset.Row
 	Prediction emotion.Prediction
 	Evidence   *emotion.Evidence // may be nil
 }
@@ -48,15 +59,15 @@ type layout interface {
 }
 
 // NewWriter returns a Writer to w.
-func NewWriter(w io.Writer, o Output) (*Writer, error) {
+func NewWriter(w io.Writer, o Options) (*Writer, error) {
 	writer := &Writer{out: bufio.NewWriterSize(w, bufferBytes)}
 	switch o.Format {
 	case JSONL:
-		writer.layout = &jsonLayout{Output: o}
+		writer.layout = &jsonLayout{Options: o}
 	case CSV:
-		writer.layout = &csvLayout{Output: o}
+		writer.layout = &csvLayout{Options: o}
 	case Table:
-		writer.layout = &tableLayout{Output: o}
+		writer.layout = &tableLayout{Options: o}
 	default:
 		return nil, fmt.Errorf("cannot write the format %q; the formats are table, jsonl and csv", o.Format)
 	}
@@ -91,12 +102,10 @@ func (w *Writer) appendHeader(to []byte, first *Result) []byte {
 }
 
 // hasID also holds for a row whose id column is empty, as later rows may fill it.
-func (r *Row) hasID() bool {
-	return r.ID != "" || slices.ContainsFunc(r.Columns, func(c Column) bool { return nameKey(c.Name) == "id" })
-}
+func hasID(r *dataset.Row) bool { return r.HasID || r.ID != "" }
 
 // carriedNames names the input's columns so that none is taken or repeated.
-func carriedNames(columns []Column, taken []string) []string {
+func carriedNames(columns []dataset.Column, taken []string) []string {
 	used := make(map[string]bool, len(columns)+len(taken))
 	for _, name := range taken {
 		used[strings.ToLower(name)] = true
@@ -117,11 +126,11 @@ func carriedNames(columns []Column, taken []string) []string {
 
 // line puts a row's values under the first row's columns, and returns those that
 // have no place there. Only JSON objects can differ in their columns.
-func (r *Row) line(first []Column) (values []string, others []Column) {
+func line(r *dataset.Row, first []dataset.Column) (values []string, others []dataset.Column) {
 	values = make([]string, len(first))
 	for i, column := range r.Columns {
 		if i >= len(first) || first[i].Name != column.Name {
-			i = slices.IndexFunc(first, func(c Column) bool { return c.Name == column.Name })
+			i = slices.IndexFunc(first, func(c dataset.Column) bool { return c.Name == column.Name })
 		}
 		if i < 0 {
 			others = append(others, column)
@@ -143,7 +152,7 @@ func (r *Result) reasons() string {
 	var reasons []string
 	for _, token := range tokens[:min(len(tokens), most)] {
 		if token.Weight != 0 {
-			reasons = append(reasons, fmt.Sprintf("%s %+.2g", r.Row.spanText(token), token.Weight))
+			reasons = append(reasons, fmt.Sprintf("%s %+.2g", spanText(r.Row.Text, token), token.Weight))
 		}
 	}
 	for _, source := range r.Evidence.Sources {
@@ -152,11 +161,11 @@ func (r *Result) reasons() string {
 	return strings.Join(reasons, "  ")
 }
 
-func (r *Row) spanText(s emotion.Span) string {
-	if s.Start < 0 || s.Start > s.End || s.End > len(r.Text) {
+func spanText(text string, s emotion.Span) string {
+	if s.Start < 0 || s.Start > s.End || s.End > len(text) {
 		return ""
 	}
-	return r.Text[s.Start:s.End]
+	return text[s.Start:s.End]
 }
 
 // appendNumber writes the digits that models compute, which are those of a float32.

@@ -1,18 +1,19 @@
-package dataset
+package export
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/emotion"
 )
 
 type jsonLayout struct {
-	Output
+	Options
 	quoted map[string][]byte // the labels
-	last   []Column          // the columns that names are for
+	last   []dataset.Column  // the columns that names are for
 	names  []string
 }
 
@@ -30,7 +31,7 @@ func (j *jsonLayout) appendRow(to []byte, r *Result) []byte {
 	p := &r.Prediction
 	to = append(to, '{')
 	if r.Row.ID != "" {
-		to = append(appendValue(append(to, `"id":`...), Column{Value: r.Row.ID, JSON: r.Row.numericID}), ',')
+		to = append(appendValue(append(to, `"id":`...), dataset.Column{Value: r.Row.ID, JSON: r.Row.NumericID}), ',')
 	}
 	to = j.appendLabel(append(to, `"label":`...), p.Label)
 	if j.MultiLabel || p.Labels != nil {
@@ -58,14 +59,14 @@ func (j *jsonLayout) appendLabel(to []byte, label string) []byte {
 	return appendString(to, label)
 }
 
-func (j *jsonLayout) appendCarried(to []byte, row *Row) []byte {
-	if !slices.EqualFunc(row.Columns, j.last, func(a, b Column) bool { return a.Name == b.Name }) {
+func (j *jsonLayout) appendCarried(to []byte, row *dataset.Row) []byte {
+	if !slices.EqualFunc(row.Columns, j.last, func(a, b dataset.Column) bool { return a.Name == b.Name }) {
 		j.last, j.names = row.Columns, carriedNames(row.Columns, jsonKeys)
 	}
 	for i, column := range row.Columns {
 		written := strings.EqualFold(column.Name, "id") && (column.Value == row.ID || column.JSON && column.Value == "null")
 		if !written && (column.Name != "" || column.Value != "") {
-			to = appendMember(append(to, ','), Column{j.names[i], column.Value, column.JSON})
+			to = appendMember(append(to, ','), dataset.Column{Name: j.names[i], Value: column.Value, JSON: column.JSON})
 		}
 	}
 	return to
@@ -73,7 +74,7 @@ func (j *jsonLayout) appendCarried(to []byte, row *Row) []byte {
 
 func appendEvidence(to []byte, r *Result) []byte {
 	span := func(to []byte, s emotion.Span) []byte {
-		to = appendString(append(to, `{"text":`...), r.Row.spanText(s))
+		to = appendString(append(to, `{"text":`...), spanText(r.Row.Text, s))
 		to = appendRange(append(to, ','), s.Start, s.End)
 		return append(appendNumber(append(to, `,"weight":`...), s.Weight), '}')
 	}
@@ -132,14 +133,19 @@ func appendEach[T any](to []byte, items []T, appendItem func([]byte, T) []byte, 
 	return append(to, end)
 }
 
-func appendMember(to []byte, c Column) []byte {
+func appendMember(to []byte, c dataset.Column) []byte {
 	return appendValue(append(appendString(to, c.Name), ':'), c)
 }
 
 // appendValue checks JSON, since reading is lenient about what it does not use.
-func appendValue(to []byte, c Column) []byte {
-	if c.JSON && json.Valid([]byte(c.Value)) {
+func appendValue(to []byte, c dataset.Column) []byte {
+	if c.JSON && jsontext.Value(c.Value).IsValid(jsontext.AllowDuplicateNames(true)) {
 		return append(to, c.Value...)
 	}
 	return appendString(to, c.Value)
+}
+
+func appendString(to []byte, s string) []byte {
+	to, _ = jsontext.AppendQuote(to, s) // it replaces bytes that are not UTF-8
+	return to
 }

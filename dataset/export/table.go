@@ -1,4 +1,4 @@
-package dataset
+package export
 
 import (
 	"slices"
@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"github.com/mattn/go-runewidth"
+
+	"github.com/affect/affect/dataset"
 )
 
 // cellWidths counts ambiguous characters as narrow, whatever the locale.
@@ -15,9 +17,9 @@ var cellWidths = &runewidth.Condition{StrictEmojiNeutral: true}
 // tableLayout fixes its widths from the labels and the first row, so that it can
 // stream. The text comes last, where its width disturbs nothing.
 type tableLayout struct {
-	Output
+	Options
 	id, rating bool
-	carried    []Column
+	carried    []dataset.Column
 	widths     []int // of all columns but the text
 }
 
@@ -30,7 +32,7 @@ const (
 func (t *tableLayout) appendHeader(to []byte, first *Result) []byte {
 	row := &first.Row
 	t.MultiLabel = t.MultiLabel || first.Prediction.Labels != nil
-	t.id, t.rating = row.hasID() && !t.Carry, first.Prediction.Rating != nil
+	t.id, t.rating = hasID(row) && !t.Carry, first.Prediction.Rating != nil
 	var names []string
 	add := func(name string, width int) {
 		names, t.widths = append(names, name), append(t.widths, max(displayWidth(name), width))
@@ -54,7 +56,7 @@ func (t *tableLayout) appendHeader(to []byte, first *Result) []byte {
 		add("rating", 0)
 	}
 	if t.Carry {
-		t.carried = slices.Delete(slices.Clone(row.Columns), row.textColumn, min(row.textColumn+1, len(row.Columns)))
+		t.carried = slices.Delete(slices.Clone(row.Columns), row.TextColumn, min(row.TextColumn+1, len(row.Columns)))
 		for i, name := range carriedNames(t.carried, append(names[:len(names):len(names)], "text")) {
 			add(name, room(t.carried[i].Value))
 		}
@@ -73,7 +75,7 @@ func (t *tableLayout) appendRow(to []byte, r *Result) []byte {
 	}
 	cells := append(appendIf(nil, t.id, r.Row.ID), label, strconv.FormatFloat(p.Scores[p.Label], 'f', 3, 64))
 	cells = appendIf(cells, t.rating, rating)
-	carried, _ := r.Row.line(t.carried)
+	carried, _ := line(&r.Row, t.carried)
 	for i, value := range carried {
 		carried[i] = fit(value, t.widths[len(cells)+i])
 	}

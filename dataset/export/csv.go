@@ -1,16 +1,19 @@
-package dataset
+package export
 
 import (
 	"bytes"
 	"encoding/csv"
+	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/affect/affect/dataset"
 )
 
 // csvLayout writes what Excel expects: a byte-order mark, CRLF, and no formulas.
 type csvLayout struct {
-	Output
-	carried                         []Column
+	Options
+	carried                         []dataset.Column
 	id, rating, explanation, others bool
 
 	buffer  bytes.Buffer
@@ -22,8 +25,8 @@ func (c *csvLayout) appendHeader(to []byte, first *Result) []byte {
 	c.encoder.UseCRLF = true
 	c.MultiLabel = c.MultiLabel || first.Prediction.Labels != nil
 	c.Carry = c.Carry && len(first.Row.Columns) > 0
-	c.id, c.rating, c.explanation = first.Row.hasID(), first.Prediction.Rating != nil, first.Evidence != nil
-	c.others = c.Carry && first.Row.keyed
+	c.id, c.rating, c.explanation = hasID(&first.Row), first.Prediction.Rating != nil, first.Evidence != nil
+	c.others = c.Carry && first.Row.Keyed
 
 	ours := appendIf([]string{"label"}, c.MultiLabel, "labels")
 	ours = appendIf(ours, c.rating, "rating")
@@ -42,9 +45,9 @@ func (c *csvLayout) appendHeader(to []byte, first *Result) []byte {
 func (c *csvLayout) appendRow(to []byte, r *Result) []byte {
 	p := &r.Prediction
 	cells := append(appendIf(nil, c.id, r.Row.ID), r.Row.Text)
-	var others []Column
+	var others []dataset.Column
 	if c.Carry {
-		cells, others = r.Row.line(c.carried)
+		cells, others = line(&r.Row, c.carried)
 	}
 	cells = appendIf(append(cells, p.Label), c.MultiLabel, strings.Join(p.Labels, ";"))
 	rating, object := "", ""
@@ -74,10 +77,12 @@ func (c *csvLayout) appendCells(to []byte, cells []string) []byte {
 	return append(to, c.buffer.Bytes()...)
 }
 
+var decimal = regexp.MustCompile(`^[+-]?\d+(\.\d+)?$`)
+
 func startsFormula(cell string) bool {
 	cell = strings.TrimSpace(cell)
 	first, _ := utf8.DecodeRuneInString(cell)
-	return strings.ContainsRune("=+-@＝＋－＠", first) && !isDecimal(cell)
+	return strings.ContainsRune("=+-@＝＋－＠", first) && !decimal.MatchString(cell)
 }
 
 func appendIf[T any](to []T, wanted bool, item T) []T {
