@@ -27,7 +27,7 @@ func init() {
 type Learner struct {
 	Budget    float64           `yaml:"budget" default:"4" min:"0.001" max:"10000" help:"most estimated work, in minutes of one recent server core; the n-gram model is trained whatever it costs"`
 	Tokenizer emotion.Tokenizer `yaml:"tokenizer" help:"cuts the text for every member (default: chosen for each)"`
-	Fields    []string          `yaml:"fields" help:"any of text, article, context, user, product, votes and extra.COLUMN (default: those that the data has)"`
+	Fields    []string          `yaml:"fields" help:"any of text, article, context, user, product, votes and extra.COLUMN (default: those that the data has, but no extra column; naming only extra columns adds them)"`
 	Words     Words             `yaml:"words" help:"word vectors for the networks to start from (default: learned from the texts)"`
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/affect/affect/blend"
 	"github.com/affect/affect/emotion"
@@ -45,7 +44,7 @@ func (l Learner) Plan(ctx context.Context, task *emotion.Task) (blend.Blend, err
 	}
 
 	switch helped := l.Words.given() || task.Unlabeled != nil; {
-	case s.tokens == 0 || len(l.Fields) > 0 && !slices.Contains(l.Fields, "text"):
+	case s.tokens == 0 || !linear.Features{Fields: l.Fields}.Allows("text"):
 		task.Noticef("no network is trained, as there is no text to read")
 	case !helped && s.rows < networkRows:
 		task.Noticef("no network is trained: that takes %d training rows, word vectors or unlabelled text", networkRows)

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/linear"
 	"github.com/affect/affect/tokenize"
 )
 
@@ -57,7 +58,7 @@ func takeSurvey(ctx context.Context, task *emotion.Task, fields []string) (*surv
 		{"article", articleBytes > 0, articleBytes}, {"context", contextBytes > 0, contextBytes},
 		{"user", users.recur(), 0}, {"product", products.recur(), 0}, {"votes", voted > 0, 0},
 	} {
-		if field.useful && (len(fields) == 0 || slices.Contains(fields, field.name)) {
+		if field.useful && (linear.Features{Fields: fields}).Allows(field.name) {
 			s.fields, s.sideTokens = append(s.fields, field.name), s.sideTokens+float64(field.bytes)
 		}
 	}

@@ -3,6 +3,7 @@ package linear
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -32,6 +33,9 @@ func (w WordEmotion) features() Features {
 func (w WordEmotion) Train(ctx context.Context, task *emotion.Task) (_ emotion.Scorer, err error) {
 	if task.Start != nil {
 		return nil, errors.New("a word-emotion lexicon cannot go on training; train a new one on all the rows")
+	}
+	if !hasField(task.Train.Docs, textField) {
+		return nil, fmt.Errorf("%w: no training row has any text", errNothingToRead)
 	}
 	if w.Tokenizer == nil {
 		w.Tokenizer = tokenize.Words{}

@@ -170,16 +170,34 @@ func TestEachSideFieldIsRead(t *testing.T) {
 	}
 }
 
-func TestExtraColumnsThatLeakOrNeverRepeatAreLeftOut(t *testing.T) {
+func TestFurtherColumnsAreReadOnlyWhenNamed(t *testing.T) {
 	examples := generate(300, func(r *rand.Rand, mood string) emotion.Example {
 		e := plain(r, mood)
-		e.Extra = map[string]string{"code": mood[:1], "serial": fmt.Sprint(r.Int()), "shop": fmt.Sprint(r.IntN(4))}
+		e.User, e.Extra = fmt.Sprint(r.IntN(4)), map[string]string{"shop": fmt.Sprint(r.IntN(4))}
+		if mood == "anger" {
+			e.Extra["complaint"] = fmt.Sprint(r.IntN(3))
+		}
 		return e
 	})
-	var notices string
-	model := fit(t, linear.NGram{}, examples, emotion.Training{Notice: func(s string) { notices += s }})
-	if got := chosen(model).Fields; !slices.Equal(got, []string{"text", "extra.shop"}) || !strings.Contains(notices, `"code"`) {
-		t.Errorf("fields %q, notices %q", got, notices)
+	for named, want := range map[string]string{
+		"": "text user", "extra.shop": "text user extra.shop", "text extra.shop": "text extra.shop", "user": "user",
+	} {
+		model := fit(t, linear.NGram{Fields: strings.Fields(named)}, examples, emotion.Training{})
+		if got := strings.Join(model.Fields(), " "); got != want {
+			t.Errorf("with fields [%s] the model reads %s, want %s", named, got, want)
+		}
+		if named != "user" {
+			wantAccuracy(t, model, generate(100, plain), 0.97)
+		}
+	}
+}
+
+func TestEmptyTextsAreRefused(t *testing.T) {
+	examples := slices.Repeat([]emotion.Example{labelled("", "a"), labelled(" ", "b")}, 10)
+	for _, family := range []emotion.Family{linear.NGram{}, linear.NGram{Lexicon: 3}, linear.WordEmotion{}} {
+		if _, err := family.Fit(t.Context(), examples, emotion.Training{}); err == nil || !strings.Contains(err.Error(), "no training row has any text") {
+			t.Errorf("%T: error %v", family, err)
+		}
 	}
 }
 

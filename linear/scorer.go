@@ -71,6 +71,9 @@ func newScorer(family emotion.Family, space *space, target emotion.Target, weigh
 
 func (s *scorer) Family() emotion.Family { return s.family }
 
+// Fields implements [emotion.FieldReader].
+func (s *scorer) Fields() []string { return slices.Clone(s.features.Fields) }
+
 func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
 	r := s.readers.Get().(*reader)
 	defer s.readers.Put(r)
