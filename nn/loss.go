@@ -1,31 +1,16 @@
 package nn
 
-import (
-	"math"
-
-	"github.com/affect/affect/internal/kernel"
-)
+import "github.com/affect/affect/internal/kernel"
 
 // CrossEntropy adds to the loss, for each row and by its weight, the
 // cross-entropy of softmax(logits) against an answer that sums to one.
 func (g *Graph) CrossEntropy(logits *Value, answers Matrix, weights []float32) {
-	g.logLoss(logits, answers, weights, softmax)
+	g.logLoss(logits, answers, weights, kernel.Softmax)
 }
 
 // BinaryCrossEntropy is CrossEntropy with a sigmoid on each logit, for answers of zeros and ones.
 func (g *Graph) BinaryCrossEntropy(logits *Value, answers Matrix, weights []float32) {
-	g.logLoss(logits, answers, weights, sigmoids)
-}
-
-// sigmoids works in place, and returns Σ log(1 + exp x).
-func sigmoids(x []float32) float64 {
-	sum := 0.0
-	for i := range x {
-		v := float64(x[i])
-		sum += max(v, 0) + math.Log1p(math.Exp(-math.Abs(v)))
-		x[i] = float32(1 / (1 + math.Exp(-v)))
-	}
-	return sum
+	g.logLoss(logits, answers, weights, kernel.Sigmoids)
 }
 
 // logLoss serves both: the loss is normalize(z) − answer·z, and its gradient p − answer.

@@ -1,11 +1,6 @@
 package nn
 
-import (
-	"math"
-	"slices"
-
-	"github.com/affect/affect/internal/kernel"
-)
+import "github.com/affect/affect/internal/kernel"
 
 // Mean is the mean row of each sequence.
 func (g *Graph) Mean(x *Value, spans Spans) *Value {
@@ -68,7 +63,7 @@ func (g *Graph) Attend(x, keys *Value, query *Param, spans Spans) *Value {
 		weights[row] = kernel.Dot(keys.Row(row), query.Data)
 	}
 	for i := range spans.Len() {
-		softmax(weights[spans[i]:spans[i+1]])
+		kernel.Softmax(weights[spans[i]:spans[i+1]])
 	}
 	spans.eachRow(func(i, row int, _ float32) { kernel.Axpy(y.Row(i), weights[row], x.Row(row)) })
 	if g.Recording() {
@@ -87,15 +82,4 @@ func (g *Graph) Attend(x, keys *Value, query *Param, spans Spans) *Value {
 		})
 	}
 	return y
-}
-
-// softmax works in place, and returns log Σ exp x.
-func softmax(x []float32) float64 {
-	top, sum := slices.Max(x), 0.0
-	for i := range x {
-		e := math.Exp(float64(x[i] - top))
-		x[i], sum = float32(e), sum+e
-	}
-	kernel.Scale(x, float32(1/sum), x)
-	return float64(top) + math.Log(sum)
 }
