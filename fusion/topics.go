@@ -31,7 +31,7 @@ type borrowed struct{ emotion.Tokenizer }
 
 // Build implements [emotion.SideSource].
 func (t Topics) Build(b *emotion.Builder) (emotion.Source, error) {
-	learner, err := options.Resolve(topics.Learner{Topics: t.Topics, Bigrams: topics.NoBigrams, Excerpt: new(0)})
+	learner, err := options.Resolve(topics.Learner{Topics: t.Topics, Bigrams: topics.NoBigrams})
 	if err != nil {
 		return emotion.Source{}, err
 	}

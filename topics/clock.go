@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/affect/affect/emotion"
@@ -48,11 +49,67 @@ const secondsPerDay = 24 * 60 * 60
 // margin keeps times off 0 and 1, where a Beta density is zero or infinite.
 const margin = 0.01
 
-func (c *clock) include(t time.Time) {
-	if !c.Known {
-		*c = clock{true, t.Unix(), t.Unix()}
+// The least range of times that a gap is measured against: for new data, and
+// for data that adds to a model, which may well come some months later.
+const (
+	leastSpan      = 30 * secondsPerDay
+	leastLaterSpan = 365 * secondsPerDay
+)
+
+// widened returns the clock with the documents' times in its range, all but
+// strays such as a zero timestamp read as 1970. So many earlier documents made c.
+//
+// The range grows from c, or from the middle half of the times. It stops at a gap
+// that is longer than itself, by a factor that grows with the share of the times
+// beyond: twice for 1%, and 21 times for a fifth.
+func (c clock) widened(docs []emotion.Document, by Slice, earlier int) clock {
+	var times []int64
+	for i := range docs {
+		if !docs[i].Time.IsZero() {
+			times = append(times, by.start(docs[i].Time).Unix())
+		}
 	}
-	c.First, c.Last = min(c.First, t.Unix()), max(c.Last, t.Unix())
+	if len(times) == 0 {
+		return c
+	}
+	slices.Sort(times)
+	least := float64(leastLaterSpan)
+	if quarter := len(times) / 4; !c.Known {
+		c, least, earlier = clock{true, times[quarter], times[len(times)-1-quarter]}, leastSpan, 0
+	}
+	near := func(gap int64, beyond int) bool {
+		return float64(gap) <= max(c.span(), least)*(1+100*float64(beyond)/float64(earlier+len(times)))
+	}
+	before, _ := slices.BinarySearch(times, c.First)
+	after, _ := slices.BinarySearch(times, c.Last+1)
+	for {
+		switch {
+		case before > 0 && near(c.First-times[before-1], before):
+			before--
+			c.First = times[before]
+		case after < len(times) && near(times[after]-c.Last, len(times)-after):
+			c.Last = times[after]
+			after++
+		default:
+			return c
+		}
+	}
+}
+
+// holds reports whether t is given and, rounded down to its slice, within the range.
+func (c clock) holds(t time.Time, by Slice) bool {
+	seconds := by.start(t).Unix()
+	return c.Known && !t.IsZero() && c.First <= seconds && seconds <= c.Last
+}
+
+// strays lists the times of the documents that the range leaves out.
+func (c clock) strays(docs []emotion.Document, by Slice) (times []time.Time) {
+	for i := range docs {
+		if when := docs[i].Time; !when.IsZero() && !c.holds(when, by) {
+			times = append(times, when)
+		}
+	}
+	return times
 }
 
 // The years 0 to 9999, outside which a time has no JSON form.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"iter"
 	"slices"
 
@@ -45,6 +46,23 @@ func (c *corpus) doc(d int) []word { return c.words[c.starts[d]:c.starts[d+1]] }
 // head returns the first documents.
 func (c *corpus) head(docs int) *corpus {
 	return &corpus{c.vocabulary, c.words[:c.starts[docs]], c.starts[:docs+1]}
+}
+
+// distinctTexts gives each document the number of the first that has the same words.
+func (c *corpus) distinctTexts() []int32 {
+	texts, first, seed := make([]int32, c.docs()), map[uint64]int32{}, maphash.MakeSeed()
+	for d := range texts {
+		var hash maphash.Hash
+		hash.SetSeed(seed)
+		for _, w := range c.doc(d) {
+			maphash.WriteComparable(&hash, w.id)
+		}
+		if _, seen := first[hash.Sum64()]; !seen {
+			first[hash.Sum64()] = int32(d)
+		}
+		texts[d] = first[hash.Sum64()]
+	}
+	return texts
 }
 
 // draft is a document whose words are numbered by one worker's own counter,

@@ -49,16 +49,14 @@ func (m *Model) Topics(terms int) []Topic {
 		for k, count := range row {
 			words[k].offer(word{int32(id), noWord}, count, total, terms)
 		}
-		p := &m.pairs
-		for first, last := p.of(id); first < last; {
-			end := first
-			for end < last && p.after[end] == p.after[first] {
-				end++
+		for after, run := range m.pairs.runs(id) {
+			total := float32(0)
+			for _, e := range run {
+				total += e.count
 			}
-			total := sum(p.counts[first:end])
-			for ; first < end; first++ {
-				if p.after[first] != noWord && p.counts[first] >= 2 {
-					phrases[p.topics[first]].offer(word{int32(id), p.after[first]}, p.counts[first], total, terms)
+			for _, e := range run {
+				if after != noWord && e.count >= 2 {
+					phrases[e.topic].offer(word{int32(id), after}, e.count, total, terms)
 				}
 			}
 		}

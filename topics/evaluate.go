@@ -40,8 +40,9 @@ func Evaluate(ctx context.Context, model emotion.Model, examples []emotion.Examp
 	}
 	readings, err := m.Read(ctx, docs)
 	var seconds, dated float64
+	usual := clock{}.widened(docs, NoSlice, 0)
 	for i, r := range readings {
-		if !r.Time.IsZero() && !docs[i].Time.IsZero() {
+		if !r.Time.IsZero() && usual.holds(docs[i].Time, NoSlice) {
 			seconds, dated = seconds+math.Abs(float64(r.Time.Unix())-float64(docs[i].Time.Unix())), dated+1
 		}
 	}

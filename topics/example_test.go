@@ -13,12 +13,13 @@ import (
 func Example() {
 	var articles []emotion.Example
 	for day := 1; day <= 20; day++ {
+		place := []string{"north", "south"}[day%2]
 		articles = append(articles,
 			emotion.Example{
-				Text: "Flood warning as the river rises. A flood warning closes roads.",
+				Text: "Flood warning as the river rises. A flood warning closes roads in the " + place,
 				Time: time.Date(2024, time.March, day, 0, 0, 0, 0, time.UTC), Votes: map[string]float64{"sad": 40, "love": 2}},
 			emotion.Example{
-				Text: "Panda cub born at the zoo. Crowds greet the panda cub.",
+				Text: "Panda cub born at the zoo. Crowds greet the panda cub in the " + place,
 				Time: time.Date(2024, time.August, day, 0, 0, 0, 0, time.UTC), Votes: map[string]float64{"sad": 1, "love": 90}})
 	}
 	ctx := context.Background()

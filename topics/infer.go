@@ -141,7 +141,7 @@ func (m *Model) likelihood(row []float32, w word) {
 
 // favour returns the weight that a time gives each topic in a text of so many words, or nil if it gives none.
 func (m *Model) favour(when time.Time, words int) []float32 {
-	if !m.options.UseTime || when.IsZero() || m.clock.span() == 0 {
+	if !m.readsTime() || when.IsZero() {
 		return nil
 	}
 	t, favour := m.clock.position(m.options.Slice.start(when)), make([]float32, m.options.Topics)

@@ -40,7 +40,7 @@ type Learner struct {
 	MixPrior  float64 `yaml:"mix_prior" default:"0.01" min:"0.000001" max:"1000" help:"alpha in prediction"`
 	Sharpness float64 `yaml:"sharpness" default:"2" min:"0.1" max:"10" help:"power of a prediction's departure from the mean votes"`
 	UseTime   bool    `yaml:"use_time" help:"predict from a document's time as well as its text"`
-	Excerpt   *int    `yaml:"excerpt" default:"160" min:"0" max:"2000" help:"characters that the model keeps of each typical or surprising article"`
+	Excerpt   *int    `yaml:"excerpt" default:"160" min:"0" max:"2000" help:"characters that a survey of given articles quotes of each; the model keeps none"`
 }
 
 // Bigrams is the way a word depends on the one before it.

@@ -93,6 +93,16 @@ func WithTime(model emotion.Model, use bool) (emotion.Model, error) {
 // Family implements [emotion.Scorer].
 func (m *Model) Family() emotion.Family { return m.options }
 
+// Fields implements [emotion.FieldReader].
+func (m *Model) Fields() []string {
+	if m.readsTime() {
+		return []string{"text", "time"}
+	}
+	return []string{"text"}
+}
+
+func (m *Model) readsTime() bool { return m.options.UseTime && m.clock.span() > 0 }
+
 // HeldOut implements [emotion.Refitted].
 func (m *Model) HeldOut() ([]float32, emotion.Rows) {
 	held := m.heldOut

@@ -1,7 +1,6 @@
 package topics
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -17,12 +16,13 @@ import (
 // order of [Model.Labels].
 type Survey struct {
 	Articles  int         `json:"articles"`
-	Votes     []float32   `json:"votes"`     // the mean shares
-	Topics    []float32   `json:"topics"`    // the mean mix
-	Slice     Slice       `json:"slice"`     // the length of a period
-	Periods   []Period    `json:"periods"`   // those that have articles, in order
-	Typical   [][]Article `json:"typical"`   // by topic, the most typical first
-	Surprises []Article   `json:"surprises"` // whose votes depart most from those expected
+	Votes     []float32   `json:"votes"`            // the mean shares
+	Topics    []float32   `json:"topics"`           // the mean mix
+	Slice     Slice       `json:"slice"`            // the length of a period
+	Periods   []Period    `json:"periods"`          // those that have articles, in order
+	Strays    int         `json:"strays,omitempty"` // articles in no period, as their times lie far from the rest
+	Typical   [][]Article `json:"typical"`          // by topic, the most typical first
+	Surprises []Article   `json:"surprises"`        // whose votes depart most from those expected
 }
 
 // Period is the articles of one day, week, month or year.
@@ -33,26 +33,13 @@ type Period struct {
 	Topics   []float32 `json:"topics"` // the mean mix
 }
 
-// Article is one that a survey singles out.
-type Article struct {
-	ID       string    `json:"id,omitempty"`
-	Excerpt  string    `json:"excerpt"`
-	Time     time.Time `json:"time,omitzero"`
-	Topic    int       `json:"topic"`            // its main one
-	Voters   float32   `json:"voters,omitempty"` // zero where labels stand for votes
-	Votes    []float32 `json:"votes"`            // the shares; zeros if it has none
-	Expected []float32 `json:"expected"`         // the mean votes of its topics
-}
-
-const (
-	typicalArticles    = 3
-	surprisingArticles = 20
-)
-
-// Survey describes the examples that the model was last trained on. The caller must not change it.
+// Survey sums up the examples that the model was last trained on. It singles out
+// none of them, as a model keeps no text: for that, give them to [Model.SurveyOf].
+// The caller must not change it.
 func (m *Model) Survey() *Survey { return m.survey }
 
-// SurveyOf describes other examples, which need neither votes nor times.
+// SurveyOf sums up examples, which need neither votes nor times, and quotes the
+// typical and the surprising ones.
 func (m *Model) SurveyOf(ctx context.Context, examples []emotion.Example) (*Survey, error) {
 	rows := emotion.Rows{Voters: make([]float32, len(examples))}
 	for i, e := range examples {
@@ -76,7 +63,9 @@ func (m *Model) SurveyOf(ctx context.Context, examples []emotion.Example) (*Surv
 	if err != nil {
 		return nil, err
 	}
-	return m.newSurvey(rows, readings), nil
+	s := m.newSurvey(rows, readings)
+	s.Typical, s.Surprises = m.singleOut(rows, readings)
+	return s, nil
 }
 
 // votesFor finds an emotion's votes under its name, or else in another letter case.
@@ -119,41 +108,24 @@ func (m *Model) surveyCorpus(ctx context.Context, c *corpus, rows emotion.Rows) 
 
 func (m *Model) newSurvey(rows emotion.Rows, r readings) *Survey {
 	labels, topics := len(m.target.Labels), m.options.Topics
-	s := &Survey{Articles: len(rows.Docs), Slice: periodOf(rows.Docs, m.options.Slice)}
+	usual := clock{}.widened(rows.Docs, NoSlice, 0)
+	s := &Survey{
+		Articles: len(rows.Docs), Strays: len(usual.strays(rows.Docs, NoSlice)),
+		Slice: periodOf(usual, len(rows.Docs), m.options.Slice), Typical: make([][]Article, topics),
+	}
 	newPeriod := func(start time.Time) *Period {
 		return &Period{Start: start, Votes: make([]float32, labels), Topics: make([]float32, topics)}
 	}
 	whole, periods := newPeriod(time.Time{}), map[time.Time]*Period{}
-	typical, surprises := make([]shortlist, topics), shortlist{}
-	article := func(d int) Article {
-		doc, mix := &rows.Docs[d], r.mixes.Row(d)
-		a := Article{ID: doc.ID, Excerpt: doc.Text, Topic: slices.Index(mix, slices.Max(mix))}
-		a.Time, a.Votes = doc.Time, normalize(slices.Clone(rows.Answers[d]))
-		if rows.Voters != nil {
-			a.Voters = rows.Voters[d]
-		}
-		for label := range labels {
-			a.Expected = append(a.Expected, float32(m.expected(mix, label)))
-		}
-		return a
-	}
 	for d := range rows.Docs {
-		a, mix := article(d), r.mixes.Row(d)
-		whole.add(a.Votes, mix)
-		if !a.Time.IsZero() {
-			start := s.Slice.start(a.Time)
+		votes, mix := normalize(slices.Clone(rows.Answers[d])), r.mixes.Row(d)
+		whole.add(votes, mix)
+		if when := rows.Docs[d].Time; usual.holds(when, NoSlice) {
+			start := s.Slice.start(when)
 			if periods[start] == nil {
 				periods[start] = newPeriod(start)
 			}
-			periods[start].add(a.Votes, mix)
-		}
-		if r.lengths[d] == 0 {
-			continue
-		}
-		// A few words, or a few voters, are weak evidence.
-		typical[a.Topic].offer(a, float64(mix[a.Topic])*trust(float64(r.lengths[d])), typicalArticles)
-		if sum(a.Votes) > 0 {
-			surprises.offer(a, divergence(a.Votes, a.Expected)*trust(max(float64(a.Voters), 1)), surprisingArticles)
+			periods[start].add(votes, mix)
 		}
 	}
 	s.Votes, s.Topics = normalize(whole.Votes), normalize(whole.Topics)
@@ -161,10 +133,6 @@ func (m *Model) newSurvey(rows emotion.Rows, r readings) *Survey {
 		s.Periods = append(s.Periods, Period{p.Start, p.Articles, normalize(p.Votes), normalize(p.Topics)})
 	}
 	slices.SortFunc(s.Periods, func(a, b Period) int { return a.Start.Compare(b.Start) })
-	for _, list := range typical {
-		s.Typical = append(s.Typical, list.articles(*m.options.Excerpt))
-	}
-	s.Surprises = surprises.articles(*m.options.Excerpt)
 	return s
 }
 
@@ -174,67 +142,17 @@ func (p *Period) add(votes, mix []float32) {
 	kernel.Add(p.Topics, p.Topics, mix)
 }
 
-func trust(n float64) float64 { return n / (n + 20) }
-
-// divergence is that of Kullback and Leibler.
-func divergence(p, q []float32) (total float64) {
-	for i, share := range p {
-		if share > 0 {
-			total += float64(share) * math.Log(float64(share)/max(float64(q[i]), tiny))
-		}
-	}
-	return total
-}
-
 // periodOf returns the shortest slice, from least on, that gives few enough
 // periods, and enough articles in each unless the next would give too few periods.
-func periodOf(docs []emotion.Document, least Slice) Slice {
+func periodOf(c clock, articles int, least Slice) Slice {
 	const fewest, most, articlesEach = 8, 150, 30
-	var c clock
-	for i := range docs {
-		if !docs[i].Time.IsZero() {
-			c.include(docs[i].Time)
-		}
-	}
 	all, days := []Slice{Day, Week, Month, Year}, []float64{1, 7, 30, 365}
 	periods := func(i int) float64 { return c.span() / secondsPerDay / days[i] }
 	i := max(slices.Index(all, least), 0)
-	for all[i] != Year && (periods(i) > most || periods(i)*articlesEach > float64(len(docs)) && periods(i+1) >= fewest) {
+	for all[i] != Year && (periods(i) > most || periods(i)*articlesEach > float64(articles) && periods(i+1) >= fewest) {
 		i++
 	}
 	return all[i]
-}
-
-// shortlist keeps the articles with the highest scores, and one of any that have the same text.
-type shortlist []candidate
-
-type candidate struct {
-	Article
-	score float64
-}
-
-func (s *shortlist) offer(a Article, score float64, size int) {
-	if len(*s) == size && score <= (*s)[size-1].score {
-		return
-	}
-	if !slices.ContainsFunc(*s, func(c candidate) bool { return c.Excerpt == a.Excerpt }) {
-		*s = append(*s, candidate{a, score})
-		slices.SortStableFunc(*s, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-		*s = (*s)[:min(len(*s), size)]
-	}
-}
-
-// articles returns the list, with texts cut to so many characters.
-func (s shortlist) articles(length int) []Article {
-	list := make([]Article, len(s))
-	for i, c := range s {
-		text := []rune(strings.Join(strings.Fields(c.Excerpt), " "))
-		list[i] = c.Article
-		if list[i].Excerpt = string(text[:min(len(text), length)]); len(text) > length && length > 0 {
-			list[i].Excerpt += "…"
-		}
-	}
-	return list
 }
 
 // CheckSurvey reports whether a survey has this model's topics and labels.

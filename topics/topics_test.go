@@ -85,6 +85,7 @@ func TestRecoversWhatWasPlanted(t *testing.T) {
 			model, m := fit(t, l, planted.Articles(400, 1), emotion.Training{})
 			unseen := planted.Articles(40, 2)
 			readings := must(m.Read(t.Context(), docsOf(unseen)))(t)
+			survey := must(m.SurveyOf(t.Context(), unseen))(t)
 			for i, story := range planted.Stories {
 				topic := topicOf(t, m, story)
 				if got := m.Labels()[argmax(topic.Votes)]; got != story.Emotion {
@@ -99,7 +100,7 @@ func TestRecoversWhatWasPlanted(t *testing.T) {
 				if r := readings[i]; argmax(r.Mix) != topic.ID || days(r.Time, story.Peak) > 35 || !r.Earliest.Before(r.Time) || !r.Latest.After(r.Time) {
 					t.Errorf("an article on %s is read as %+v", story.Name, r)
 				}
-				if id := m.Survey().Typical[topic.ID][0].Excerpt; !strings.Contains(id, story.Name) {
+				if id := survey.Typical[topic.ID][0].Excerpt; !strings.Contains(id, story.Name) {
 					t.Errorf("the typical article on %s is %q", story.Name, id)
 				}
 			}
@@ -179,10 +180,11 @@ func TestSurveyFindsTheTimelineAndTheSurprise(t *testing.T) {
 	examples[0].ID, examples[4].Votes = "odd", map[string]float64{"wow": 1} // as odd, but one voter is little evidence
 	_, m := fit(t, variants["btmese"], examples, emotion.Training{})
 	examples[0].Votes = map[string]float64{"Love": 300} // letter case makes no difference
-	for _, s := range []*topics.Survey{m.Survey(), must(m.SurveyOf(t.Context(), examples))(t)} {
-		if s.Articles != 400 || s.Surprises[0].ID != "odd" || s.Surprises[0].Voters != 300 {
-			t.Errorf("%d articles; the surprises are %+v", s.Articles, s.Surprises[:2])
-		}
+	given := must(m.SurveyOf(t.Context(), examples))(t)
+	if given.Articles != 400 || given.Surprises[0].ID != "odd" || given.Surprises[0].Voters != 300 {
+		t.Errorf("%d articles; the surprises are %+v", given.Articles, given.Surprises[:2])
+	}
+	for _, s := range []*topics.Survey{m.Survey(), given} {
 		for _, story := range planted.Stories {
 			period := s.Periods[slices.IndexFunc(s.Periods, func(p topics.Period) bool { return days(p.Start, story.Peak) < 16 })]
 			if m.Labels()[argmax(period.Votes)] != story.Emotion || argmax(period.Topics) != topicOf(t, m, story).ID {
@@ -192,11 +194,11 @@ func TestSurveyFindsTheTimelineAndTheSurprise(t *testing.T) {
 	}
 }
 
-func TestExcerptZeroKeepsNoText(t *testing.T) {
-	_, m := fit(t, topics.Learner{Topics: 4, Excerpt: new(0)}, planted.Articles(80, 1), emotion.Training{})
-	articles := slices.Concat(m.Survey().Surprises, slices.Concat(m.Survey().Typical...))
-	if len(articles) == 0 || slices.ContainsFunc(articles, func(a topics.Article) bool { return a.Excerpt != "" }) {
-		t.Errorf("the model keeps %+v", articles)
+func TestExcerptSetsTheLengthOfQuotes(t *testing.T) {
+	examples := planted.Articles(80, 1)
+	_, m := fit(t, topics.Learner{Topics: 4, Excerpt: new(3)}, examples, emotion.Training{})
+	if got := must(m.SurveyOf(t.Context(), examples))(t).Surprises[0].Excerpt; got != "the…" {
+		t.Errorf("the quote is %q", got)
 	}
 }
 

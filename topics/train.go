@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"time"
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/tokenize"
@@ -27,6 +28,7 @@ type training struct {
 	past   *state
 	random *rand.Rand
 
+	earlierRows  int // that the past was last trained on
 	done, sweeps int
 }
 
@@ -75,15 +77,20 @@ func (l *Learner) prepare(ctx context.Context, task *emotion.Task) (*training, e
 	if t.corpus, err = l.readCorpus(ctx, task, t.rows.Docs, t.past.vocabulary.Words()); err != nil {
 		return nil, err
 	}
-	before := t.past.clock
-	for i := range t.rows.Docs {
-		if when := t.rows.Docs[i].Time; !when.IsZero() {
-			t.past.clock.include(l.Slice.start(when))
-		}
-	}
-	t.past.times = t.past.times.rescaled(before, t.past.clock)
+	t.setClock()
 	t.seen = l.observe(t.rows, t.corpus, len(task.Labels), t.past.clock)
 	return t, nil
+}
+
+// setClock widens the time axis to the rows, and moves the past onto it.
+func (t *training) setClock() {
+	before := t.past.clock
+	t.past.clock = before.widened(t.rows.Docs, t.Slice, t.earlierRows)
+	t.past.times = t.past.times.rescaled(before, t.past.clock)
+	if strays := t.past.clock.strays(t.rows.Docs, t.Slice); len(strays) > 0 {
+		t.task.Noticef("%d of %d rows count as undated, as their times, such as %s, lie far from the rest",
+			len(strays), len(t.rows.Docs), strays[0].Format(time.DateOnly))
+	}
 }
 
 // inherit makes the counts of an earlier model the prior of this one.
@@ -95,7 +102,8 @@ func (t *training) inherit(start emotion.Scorer) error {
 	if o := &earlier.options; o.Topics != t.Topics || o.Bigrams != t.Bigrams {
 		return fmt.Errorf("to go on training, keep the model's options topics=%d and bigrams=%s", o.Topics, o.Bigrams)
 	}
-	t.Tokenizer, t.past = earlier.options.Tokenizer, new(*earlier.state)
+	t.Tokenizer, t.past, t.earlierRows = earlier.options.Tokenizer, new(*earlier.state), earlier.survey.Articles
+	t.past.pairs = earlier.pairs.repeated()
 	return nil
 }
 

@@ -50,7 +50,7 @@ func (f topicModelFlag) load() (emotion.Model, *topics.Model, error) {
 // surveyFlags name a model and the articles to describe with it.
 type surveyFlags struct {
 	topicModelFlag
-	Data string `placeholder:"FILE" predictor:"file" help:"Articles to describe, in place of those the model was trained on."`
+	Data string `placeholder:"FILE" predictor:"file" help:"Articles to describe and quote. Without them, the sums that the model keeps of its training data."`
 	threadsFlag
 	dataFlags
 }
@@ -87,6 +87,12 @@ func (cmd *topicsShowCmd) Run(ctx context.Context, c *console) error {
 	model, survey, err := cmd.survey(ctx, c)
 	if err != nil {
 		return err
+	}
+	if cmd.View == "surprises" && cmd.Data == "" && len(survey.Surprises) == 0 {
+		return usagef("a model keeps no articles, so surprises need --data FILE")
+	}
+	if cmd.View == "timeline" && survey.Strays > 0 {
+		c.noticef("%d of %d articles are left out, as their times lie far from the rest", survey.Strays, survey.Articles)
 	}
 	labels := model.Labels()
 	var rows [][]string
@@ -170,6 +176,9 @@ func (cmd *topicsReportCmd) Run(ctx context.Context, c *console) error {
 		model, survey, err := cmd.survey(ctx, c)
 		if err != nil {
 			return err
+		}
+		if cmd.Data == "" && len(survey.Surprises) == 0 {
+			c.noticef("a model keeps no articles; add --data FILE to quote the typical and the surprising ones")
 		}
 		return report.Write(page, model, report.Options{Title: cmd.Title, Survey: survey})
 	})

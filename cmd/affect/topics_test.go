@@ -47,6 +47,9 @@ func TestTopicsVerbs(t *testing.T) {
 	if got := affect(t, "", "topics", "report", "--model", model, "--out", model); got.status != exitUsage {
 		t.Errorf("a report over its model: %+v", got)
 	}
+	if got := affect(t, "", "topics", "show", "surprises", "--model", model); got.status != exitUsage || !strings.Contains(got.log, "--data") {
+		t.Errorf("surprises without articles: %+v", got)
+	}
 	bad := `{"text":"a","time":"2024-03-01","votes":{"sad":1,"love":2}}` + "\n" + `{"text":"b","time":"soon","votes":{"sad":1}}` + "\n"
 	if got := affect(t, bad, "train", "--model", "btmese", "--data", "-", "--out", model); got.status != exitFailure || !strings.Contains(got.log, "stdin:2") {
 		t.Errorf("an unreadable date: %+v", got)

@@ -20,8 +20,10 @@ import (
 
 // Options say what a report shows. The zero value is ready.
 type Options struct {
-	Title  string
-	Survey *topics.Survey // of the same model; by default that of its training data
+	Title string
+	// Survey is what [topics.Model.SurveyOf] found in some articles, which the page
+	// quotes. Without it the page sums up the training data, and quotes none.
+	Survey *topics.Survey
 }
 
 const (
@@ -91,6 +93,9 @@ func (p *page) Cards() []card {
 
 // Timed reports whether there is a timeline to draw.
 func (p *page) Timed() bool { return len(p.Survey.Periods) > 1 }
+
+// Quotes reports whether any article is singled out as typical.
+func (p *page) Quotes() bool { return len(slices.Concat(p.Survey.Typical...)) > 0 }
 
 // LastPeriod is that of the latest articles.
 func (p *page) LastPeriod() topics.Period { return p.Survey.Periods[len(p.Survey.Periods)-1] }

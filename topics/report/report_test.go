@@ -50,6 +50,23 @@ func write(t *testing.T, model *topics.Model, o report.Options) string {
 	return page.String()
 }
 
+func writeQuoting(t *testing.T, examples []emotion.Example, title string) string {
+	t.Helper()
+	model := train(examples, 4)
+	survey, err := model.SurveyOf(t.Context(), examples)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return write(t, model, report.Options{Title: title, Survey: survey})
+}
+
+func TestWithoutArticlesThePageQuotesNone(t *testing.T) {
+	page := write(t, train(planted.Articles(80, 1), 4), report.Options{})
+	if quote := regexp.MustCompile(`<li>|Surprises|typical articles`).FindString(page); quote != "" || !strings.Contains(page, "Emotions over time") {
+		t.Errorf("the page has %q, or no timeline", quote)
+	}
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	const markup = `"'><script>alert(1)</script><img/src=x>`
 	examples := planted.Articles(80, 1)
@@ -58,7 +75,7 @@ func TestUsersTextStaysText(t *testing.T) {
 		e.ID, e.Text = "id"+markup, "text"+markup+" "+strings.Repeat(fmt.Sprintf("word%s%d ", markup, i%4), 6)+e.Text
 		e.Votes["label"+markup] = 30
 	}
-	page := write(t, train(examples, 4), report.Options{Title: "title" + markup})
+	page := writeQuoting(t, examples, "title"+markup)
 	for _, place := range []string{"title", "id", "text", "label", "word"} {
 		if !strings.Contains(page, place+"&#34;&#39;&gt;&lt;script&gt;alert(1)") {
 			t.Errorf("the %s is not shown as text", place)
@@ -70,7 +87,7 @@ func TestUsersTextStaysText(t *testing.T) {
 }
 
 func TestPageHasEverythingAndFetchesNothing(t *testing.T) {
-	page := write(t, train(planted.Articles(200, 1), 4), report.Options{})
+	page := writeQuoting(t, planted.Articles(200, 1), "")
 	for _, want := range []string{"Emotions over time", "Topics over time", "Surprises", "river bank", "angry", "200 articles", "default-src 'none'"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q", want)
