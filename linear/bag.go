@@ -82,6 +82,23 @@ func (n *numberer) merge(ids []uint32, values []float32) int {
 	return int(kept)
 }
 
+// dropped is the new id of a feature that is not kept.
+const dropped = math.MaxUint32
+
+// renumber replaces each id by its element of ids.
+func (b *bag) renumber(ids []uint32) {
+	features, values, i, kept := b.features, b.values, 0, 0
+	for g := range b.groups {
+		for end := b.groups[g].end; i < end; i++ {
+			id := ids[features[i]]
+			features[kept], values[kept] = id, values[i]
+			kept += int(one(id != dropped))
+		}
+		b.groups[g].end = kept
+	}
+	b.features, b.values = features[:kept], values[:kept]
+}
+
 // weigh multiplies each feature by its scale and brings each group to its length.
 func (b *bag) weigh(scales []uint8) {
 	start := 0

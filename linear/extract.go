@@ -67,10 +67,10 @@ type extractor struct {
 	cues *cues
 	bag
 
-	text, side passage
-	letters    []byte
-	names      []string
-	spans      []span // one for each key, if not nil
+	text, article, side passage
+	letters             []byte
+	names               []string
+	spans               []span // one for each key, if not nil
 }
 
 func (e *extractor) extract(doc *emotion.Document) error {
@@ -99,17 +99,11 @@ func (e *extractor) addField(doc *emotion.Document, field string) error {
 	case field == textField:
 		e.addText()
 	case value == "":
-	case field == articleField || field == contextField:
-		if err := e.read(value, &e.side); err != nil {
-			return err
-		}
-		e.addNGrams(hash(field), e.side.words, 0, min(e.Words, 2))
-		e.endGroup(field, sideTextLength)
-		if field == contextField {
-			// Neighbouring sentences tend to share the feeling, so their words also count as the text's do.
-			e.addNGrams(saltWords, e.side.words, 0, min(e.Words, 2))
-			e.endGroup(field, sideTextLength)
-		}
+	case field == articleField:
+		return e.addSideText(field, value, &e.article, hash(field))
+	case field == contextField:
+		// Neighbouring sentences tend to share the feeling, so their words also count as the text's do.
+		return e.addSideText(field, value, &e.side, hash(field), saltWords)
 	default:
 		category := pair(pair(0, hash(field)), hash(value))
 		e.add(category, 1, span{})
@@ -119,6 +113,18 @@ func (e *extractor) addField(doc *emotion.Document, field string) error {
 			e.addNGrams(category, e.text.words, 0, 1)
 			e.endGroup(field, habitsLength)
 		}
+	}
+	return nil
+}
+
+// addSideText adds the words and pairs of words of a text, once for each salt.
+func (e *extractor) addSideText(field, text string, into *passage, salts ...uint64) error {
+	if err := e.read(text, into); err != nil {
+		return err
+	}
+	for _, salt := range salts {
+		e.addNGrams(salt, into.words, 0, min(e.Words, 2))
+		e.endGroup(field, sideTextLength)
 	}
 	return nil
 }
@@ -161,23 +167,25 @@ func (e *extractor) respell(text string) string {
 	return string(letters)
 }
 
-func (e *extractor) add(h uint64, strength float32, from span) {
-	e.features, e.values = append(e.features, keyOf(h)), append(e.values, strength)
+func (e *extractor) add(h uint64, strength float32, from span) { e.addKey(keyOf(h), strength, from) }
+
+func (e *extractor) addKey(key uint32, strength float32, from span) {
+	e.features, e.values = append(e.features, key), append(e.values, strength)
 	if e.spans != nil {
 		e.spans = append(e.spans, from)
 	}
 }
 
 // addFrom adds a feature that starts at the word w, as stress and negation have it.
-func (e *extractor) addFrom(w word, h uint64, strength float32, from span) {
+func (e *extractor) addFrom(w word, h uint64, phrase bool, strength float32, from span) {
 	strength *= w.stress
 	if w.negated {
 		if e.Negation == "flip" {
-			e.add(h, flipStrength*strength, from)
+			e.addKey(keyOf(h)|one(phrase), flipStrength*strength, from)
 		}
 		h = pair(h, saltNegated)
 	}
-	e.add(h, strength, from)
+	e.addKey(keyOf(h)|one(phrase), strength, from)
 }
 
 func (e *extractor) endGroup(field string, length float32) {
@@ -219,14 +227,14 @@ func (e *extractor) addNGrams(salt uint64, words []word, first, longest int) {
 		if !w.negated && e.spans == nil {
 			for n := range run {
 				h = pair(h, run[n].hash)
-				features, values = append(features, keyOf(h)), append(values, ngramStrengths[n]*w.stress)
+				features, values = append(features, keyOf(h)|one(n > 0)), append(values, ngramStrengths[n]*w.stress)
 			}
 			continue
 		}
 		e.features, e.values = features, values
 		for n := range run {
 			h = pair(h, run[n].hash)
-			e.addFrom(w, h, ngramStrengths[n], span{i, i + n + 1})
+			e.addFrom(w, h, n > 0, ngramStrengths[n], span{i, i + n + 1})
 		}
 		features, values = e.features, e.values
 	}
@@ -238,7 +246,7 @@ func (e *extractor) addSkipGrams(words []word) {
 	for i, w := range words {
 		h := pair(saltSkip, w.hash)
 		for j := i + 2; j < min(i+2+*e.Skip, len(words)); j++ {
-			e.addFrom(w, pair(h, words[j].hash), skipStrength, span{i, j + 1})
+			e.addFrom(w, pair(h, words[j].hash), true, skipStrength, span{i, j + 1})
 		}
 	}
 }
@@ -258,7 +266,7 @@ func (e *extractor) addLetters(words []word) {
 				_, size := utf8.DecodeRune(e.letters[end:])
 				h, end = extend(h, e.letters[end:end+size]), end+size
 				if end-start >= 3 {
-					e.addFrom(w, pair(saltLetters, h), lettersStrength, span{i, i + 1})
+					e.addFrom(w, pair(saltLetters, h), true, lettersStrength, span{i, i + 1})
 				}
 			}
 		}

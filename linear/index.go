@@ -48,10 +48,10 @@ func (x *index) find(keys, ids []uint32) {
 		ids[i] = starts[key>>shift]
 	}
 	for i, key := range keys {
-		ids[i] += one(known[ids[i]] < key)
+		ids[i] += one(known[ids[i]] < key&^phraseBit)
 	}
 	for i, key := range keys {
-		id := ids[i]
+		id, key := ids[i], key&^phraseBit
 		id += one(known[id] < key)
 		for known[id] < key {
 			id++

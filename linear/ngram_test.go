@@ -225,6 +225,7 @@ func TestRatingsAreToldFromNumberedClasses(t *testing.T) {
 func TestNegationAndContrast(t *testing.T) {
 	examples := slices.Repeat([]emotion.Example{
 		labelled("good", "+"), labelled("bad", "-"), labelled("开心", "+"), labelled("难过", "-"),
+		labelled("good film", "+"), labelled("bad film", "-"),
 	}, 5)
 	model := fit(t, linear.NGram{Negation: "flip"}, examples, emotion.Training{})
 	for text, want := range map[string]string{

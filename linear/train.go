@@ -15,7 +15,6 @@ const (
 	defaultEpochs = 12
 	tolerance     = 0.08
 	defaultTrust  = 0.1
-	fewRows       = 1000 // below this, even a feature seen once is worth keeping
 	maxRatings    = 101
 )
 
@@ -89,10 +88,11 @@ func (t *trainer) pose(ctx context.Context) (*problem, error) {
 	if t.task.AllRows && t.task.Epochs > 0 {
 		p.tolerance = 0
 	}
-	if err := t.extract(ctx, p); err != nil {
+	origins, err := t.extract(ctx, p)
+	if err != nil {
 		return nil, err
 	}
-	if err := t.number(ctx, p); err != nil {
+	if err := t.number(ctx, p, origins); err != nil {
 		return nil, err
 	}
 	census := takeCensus(p.bags, p.answers, t.space.index.len(), p.width)
@@ -117,7 +117,6 @@ func (t *trainer) pose(ctx context.Context) (*problem, error) {
 			t.Trust = new(0.0)
 		}
 	}
-	var err error
 	if t.space.scales, err = census.weighting(ctx, t.Weighting, *t.Trust, p); err != nil {
 		return nil, err
 	}
@@ -126,69 +125,6 @@ func (t *trainer) pose(ctx context.Context) (*problem, error) {
 	}
 	return p, parallel.For(ctx, len(p.bags), func(_, i int) error {
 		p.bags[i].weigh(t.space.scales)
-		return nil
-	})
-}
-
-// extract gives p a bag of keys for each row that has an answer.
-func (t *trainer) extract(ctx context.Context, p *problem) error {
-	rows := t.task.Train
-	var places []int
-	for i, weight := range rows.Weights {
-		if weight > 0 {
-			places, p.answers, p.weights = append(places, i), append(p.answers, rows.Answers[i]), append(p.weights, weight)
-		}
-	}
-	lexicon, err := t.lexiconKeys(ctx)
-	if err != nil {
-		return err
-	}
-	p.bags = make([]bag, len(places))
-	extractors := make([]*extractor, parallel.Workers(ctx))
-	return parallel.For(ctx, len(places), func(worker, i int) error {
-		if extractors[worker] == nil {
-			extractors[worker] = t.space.newExtractor()
-		}
-		e := extractors[worker]
-		if err := e.extract(&rows.Docs[places[i]]); err != nil {
-			return &emotion.DocumentError{Index: places[i], Err: err}
-		}
-		if lexicon != nil {
-			e.keepWords(lexicon)
-		}
-		p.bags[i] = e.clone()
-		return nil
-	})
-}
-
-func (t *trainer) minCount() int {
-	if len(t.task.Train.Docs) < fewRows {
-		return cmp.Or(t.MinCount, 1)
-	}
-	return cmp.Or(t.MinCount, 2)
-}
-
-// number chooses the features to keep, and numbers the bags by them.
-func (t *trainer) number(ctx context.Context, p *problem) error {
-	known := []uint32{endKey}
-	if t.start != nil {
-		known = t.start.index.keys
-	}
-	room := min(maxFeatures, maxWeights/p.width) - (len(known) - 1)
-	keys, err := frequentKeys(ctx, p.bags, t.minCount(), min(t.MaxFeatures, room))
-	if err != nil {
-		return err
-	}
-	if keys = append(keys, known...); t.start != nil {
-		slices.Sort(keys)
-		keys = slices.Compact(keys)
-	}
-	if t.space.index, err = newIndex(keys); err != nil {
-		return err
-	}
-	numberers := make([]numberer, parallel.Workers(ctx))
-	return parallel.For(ctx, len(p.bags), func(worker, i int) error {
-		p.bags[i].number(t.space.index, &numberers[worker])
 		return nil
 	})
 }
