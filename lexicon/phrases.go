@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 )
 
 // Normalize returns the lexicon with its words spelled as the tokenizer spells
@@ -30,8 +31,8 @@ func normalize[M ~map[string]V, V any](m M, tokenizer emotion.Tokenizer) (M, err
 		key               []byte
 	)
 	for word, value := range m {
-		// Han has one spelling, and tokenizing it would load a dictionary.
-		if !strings.ContainsFunc(word, func(r rune) bool { return !isHan(r) }) {
+		// Simplified Han has one spelling, and tokenizing it would load a dictionary.
+		if !strings.ContainsFunc(word, func(r rune) bool { return !isHan(r) }) && fold.Simplified(word) == word {
 			normal[word] = value
 			continue
 		}

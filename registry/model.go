@@ -67,6 +67,9 @@ func Load(r io.Reader) (emotion.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if header.Spec, err = migrate(header); err != nil {
+		return nil, err
+	}
 	family, err := ParseSpec([]byte(header.Spec))
 	if err != nil {
 		return nil, fmt.Errorf("the model's spec: %w", err)
@@ -84,7 +87,7 @@ func LoadFile(path string) (emotion.Model, error) { return readFile(path, Load) 
 // Info is what the header of a model file says.
 type Info struct {
 	Version int    // of the file format
-	Spec    string // YAML, with the options as training resolved them
+	Spec    string // YAML, with the options as training resolved them, in the present version's terms
 	emotion.Target
 	Bytes int64 // the size of the whole file
 }
@@ -94,6 +97,9 @@ type Info struct {
 func Inspect(r io.Reader) (Info, error) {
 	header, err := modelfile.ReadHeader(r)
 	if err != nil {
+		return Info{}, err
+	}
+	if header.Spec, err = migrate(header); err != nil {
 		return Info{}, err
 	}
 	info := Info{Version: header.Version, Spec: header.Spec, Bytes: header.Bytes}

@@ -58,7 +58,7 @@ func TestModelComposedInGoSavesAndLoads(t *testing.T) {
 	if !bytes.Equal(saved(t, loaded), file) {
 		t.Error("saving again gave other bytes")
 	}
-	want := registry.Info{Version: 1, Spec: string(check(registry.FormatSpec(model.Scorer().Family()))), Target: model.Target(), Bytes: int64(len(file))}
+	want := registry.Info{Version: 2, Spec: string(check(registry.FormatSpec(model.Scorer().Family()))), Target: model.Target(), Bytes: int64(len(file))}
 	if got := check(registry.InspectFile(path)); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -72,10 +72,14 @@ func FormatSpec(family emotion.Family) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return formatYAML(node)
+}
+
+func formatYAML(node *yaml.Node) ([]byte, error) {
 	var spec bytes.Buffer
 	encoder := yaml.NewEncoder(&spec)
 	encoder.SetIndent(2)
-	err = errors.Join(encoder.Encode(node), encoder.Close())
+	err := errors.Join(encoder.Encode(node), encoder.Close())
 	return spec.Bytes(), err
 }
 

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize/internal/scan"
@@ -18,7 +19,8 @@ import (
 // in the training texts: those under which the runs are likeliest. It needs no
 // dictionary, and until it has chosen its words it cuts by character.
 type Learned struct {
-	MinCount int `yaml:"min_count" default:"30" min:"2" max:"1000000" help:"fewest uses of a word of several characters"`
+	MinCount int    `yaml:"min_count" default:"30" min:"2" max:"1000000" help:"fewest uses of a word of several characters"`
+	Form     string `yaml:"form" oneof:"v1" help:"v1 normalises text as models in version 1 files do"`
 
 	words *wordList
 }
@@ -32,9 +34,9 @@ const (
 // Tokenize implements [emotion.Tokenizer].
 func (l Learned) Tokenize(text string, into *emotion.Tokens) error {
 	if l.words == nil {
-		return Unicode{}.Tokenize(text, into)
+		return Unicode{Form: l.Form}.Tokenize(text, into)
 	}
-	return scan.Words(text, into, l.words)
+	return scan.Words(text, fold.Form(l.Form), into, l.words)
 }
 
 // Choose returns a tokenizer with the words of texts, unless l has words already.
@@ -51,7 +53,7 @@ func (l Learned) Choose(texts iter.Seq[string]) (emotion.Tokenizer, error) {
 	)
 	for text := range texts {
 		tokens.Reset()
-		if err := scan.Words(text, &tokens, &sample); err != nil {
+		if err := scan.Words(text, fold.Form(l.Form), &tokens, &sample); err != nil {
 			return nil, err
 		}
 		if sample.bytes >= sampleBytes {

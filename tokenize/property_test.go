@@ -49,7 +49,7 @@ func TestInvisibleCharactersChangeNothing(t *testing.T) {
 	})
 }
 
-const rich = "Cafe\u0301 ＷｉＦｉ 👨‍👩‍👧 “é”&nbsp;&#39;<a href=x>:-) http://a.example/b ㅋㅋ ﬁ 𝐁 T_T…\xff"
+const rich = "Cafe\u0301 ＷｉＦｉ 👨‍👩‍👧 “é”&nbsp;&#39;<a href=x>:-) http://a.example/b ㅋㅋ ﬁ 𝐁 T_T #NotBad @滿意 …\xff"
 
 func TestWarmTokenizersDoNotAllocate(t *testing.T) {
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
@@ -69,7 +69,8 @@ func TestWarmTokenizersDoNotAllocate(t *testing.T) {
 }
 
 // repeated are units that would take quadratic time if a look-ahead were unbounded.
-var repeated = []string{"<", "<a ", "&lt;a ", "&amp;", "&", "[", "a.", "é.", "é'", "1,", "^_", "_", ":)", "\u0301", "🇨", "→_", "www.", "www.a[", "\u200d"}
+var repeated = []string{"<", "<a ", "&lt;a ", "&amp;", "&", "[", "a.", "é.", "é'", "1,", "^_", "_", ":)", "\u0301", "🇨", "→_", "www.", "www.a[", "\u200d",
+	"@", "@a", "//@好:", "#aB", "http://a.", "a-", "t.cn/", "😀"}
 
 func FuzzTokenize(f *testing.F) {
 	for _, seed := range append(repeated, tokentest.English, tokentest.Chinese, rich) {
@@ -78,6 +79,7 @@ func FuzzTokenize(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		tokentest.Cut(t, tokenize.Unicode{}, text)
 		tokentest.Cut(t, tokenize.Whitespace{}, text)
+		tokentest.Cut(t, tokenize.Unicode{Form: "v1"}, text)
 	})
 }
 

@@ -4,31 +4,37 @@
 // that is already segmented. [Words] picks between these and the tokenizers of
 // Chinese words in the packages jieba and gse below this one.
 //
-// All of them fold case and width, ignore invisible characters and HTML tags,
-// decode HTML entities, read invalid UTF-8 as a space, and give each word's
-// byte offsets in the original text.
+// All of them read one normal form. They fold case, width and traditional
+// characters, skip invisible characters, HTML tags, links and @names, split
+// hashtags, decode HTML entities, read invalid UTF-8 as a space, and give each
+// word's byte offsets in the original text.
 package tokenize
 
 import (
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/tokenize/internal/scan"
 )
 
 // Unicode cuts text into Unicode words, single Han characters and punctuation
 // marks. Emoji, emoticons such as :-) and [嘻嘻], numbers and abbreviations stay
-// whole, and every web address becomes the word "<url>".
-type Unicode struct{}
+// whole.
+type Unicode struct {
+	Form string `yaml:"form" oneof:"v1" help:"v1 normalises text as models in version 1 files do"`
+}
 
 // Tokenize implements [emotion.Tokenizer].
-func (Unicode) Tokenize(text string, into *emotion.Tokens) error {
-	return scan.Words(text, into, nil)
+func (u Unicode) Tokenize(text string, into *emotion.Tokens) error {
+	return scan.Words(text, fold.Form(u.Form), into, nil)
 }
 
 // Whitespace cuts text at spaces only. A sentence ends at a line break, or
 // with a word that ends in a full stop or a like mark.
-type Whitespace struct{}
+type Whitespace struct {
+	Form string `yaml:"form" oneof:"v1" help:"v1 normalises text as models in version 1 files do"`
+}
 
 // Tokenize implements [emotion.Tokenizer].
-func (Whitespace) Tokenize(text string, into *emotion.Tokens) error {
-	return scan.Fields(text, into)
+func (w Whitespace) Tokenize(text string, into *emotion.Tokens) error {
+	return scan.Fields(text, fold.Form(w.Form), into)
 }

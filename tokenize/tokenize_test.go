@@ -54,9 +54,40 @@ func TestUnicodeReadsScrapedText(t *testing.T) {
 		"don&#39;t&nbsp;caf&eacute; &amp;quot;x &lt;3": `don't café " x <3`,
 		"好&hellip;&nbsp&#x597D;":                       "好 ... | 好",
 		"AT&T; R&amp;D &notit;":                        "at & t ; r & d & notit ;",
-		"see https://a.example/b?c=1&d=2. Good":        "see <url> . | good",
-		"看http://t.example/Rx，好 (www.example.org)":     "看 <url> , 好 ( <url> )",
+		"see https://a.example/b?c=1&d=2. Good":        "see . | good",
+		"看http://t.example/Rx，好 (www.example.org)":     "看 , 好 ( )",
 	})
+}
+
+func TestEveryTokenizerReadsSocialText(t *testing.T) {
+	for _, tokenizer := range []emotion.Tokenizer{tokenize.Unicode{}, tokenize.Whitespace{}, tokenize.Learned{}} {
+		tokentest.Expect(t, tokenizer, map[string]string{
+			"滿 乾 麼":                                      "满 干 么",
+			"@happy_bob: so ＠开心果 bad @a@b":               "so bad",
+			"好//@小明:差//@Bob：嗯":                           "好 | 差 | 嗯",
+			"a HTTP://localhost/x t.cn/Ab1 www.a.org/@b": "a",
+			"http://t.cn/x//@小明:好":                       "好",
+			"https://a.example/#NotHappy":                "",
+			"#NotHappy #so_sad #USAToday #top10 #FAIL":   "not happy so sad usa today top 10 fail",
+			"#好# 差": "好 差",
+		})
+	}
+	tokentest.Expect(t, tokenize.Unicode{}, map[string]string{
+		"f@ck a@b.org @ 5 @_@ c# #1 f#ck": "f @ ck a @ b . org @ 5 @_@ c # # 1 f # ck",
+		"awww.so good.bad/ugly @bob:)":    "awww . so good . bad / ugly :)",
+		"@客服你们的东西实在是太差了我要退货":              "@ 客 服 你 们 的 东 西 实 在 是 太 差 了 我 要 退 货",
+	})
+}
+
+func TestTheFirstFormIsKept(t *testing.T) {
+	const text = "滿 @Bob #NotHappy http://a.example t.cn/x ok😀"
+	for tokenizer, want := range map[emotion.Tokenizer]string{
+		tokenize.Unicode{Form: "v1"}:    "滿 @ bob # nothappy <url> t . cn / x ok 😀",
+		tokenize.Learned{Form: "v1"}:    "滿 @ bob # nothappy <url> t . cn / x ok 😀",
+		tokenize.Whitespace{Form: "v1"}: "滿 @bob #nothappy http://a.example t.cn/x ok😀",
+	} {
+		tokentest.Expect(t, tokenizer, map[string]string{text: want})
+	}
 }
 
 func TestUnicodeSentences(t *testing.T) {
@@ -69,7 +100,7 @@ func TestUnicodeSentences(t *testing.T) {
 		"cats etc. and dogs etc. The end":        "cats etc. and dogs etc. | the end",
 		`He said "Go." "No!" she said.`:          `he said " go . " | " no ! " she said .`,
 		"他说：“好。”我走了。“再见！”":                       `他 说 : " 好 。 " | 我 走 了 。 | " 再 见 ! "`,
-		"—Mr. Li 👉https://a.example":             "— mr. li 👉 <url>",
+		"—Mr. Li 👉https://a.example":             "— mr. li 👉",
 		"the U.S… a._…":                          "the u.s ... a . | _ ...",
 		"(Fine.) Next":                           "( fine . ) | next",
 		"is.... funny… Really":                   "is ... funny ... | really",
@@ -91,7 +122,7 @@ func TestWhitespace(t *testing.T) {
 }
 
 func TestSpansPointIntoTheOriginal(t *testing.T) {
-	const text = "\ufeffＡb，<i>don&#39;t</i> ❤️好\xff…… Ⱥ http://a.example."
+	const text = "\ufeffＡb，<i>don&#39;t</i> ❤️好\xff…… Ⱥ http://a.example. #NotSo_bad 滿@小明 ok"
 	var tokens emotion.Tokens
 	if err := (tokenize.Unicode{}).Tokenize(text, &tokens); err != nil {
 		t.Fatal(err)
@@ -101,7 +132,7 @@ func TestSpansPointIntoTheOriginal(t *testing.T) {
 		start, end := tokens.Span(i)
 		spans = append(spans, text[start:end])
 	}
-	if got, want := strings.Join(spans, " "), "Ａb ， don&#39;t ❤️ 好 …… Ⱥ http://a.example ."; got != want {
+	if got, want := strings.Join(spans, " "), "Ａb ， don&#39;t ❤️ 好 …… Ⱥ . Not So bad 滿 ok"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"unicode"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/tokenize/internal/linked"
-	"github.com/affect/affect/tokenize/internal/scan"
 )
 
 // Words reads Chinese by word rather than by character. It stands for the
@@ -41,7 +41,7 @@ func (Words) Choose(texts iter.Seq[string]) (emotion.Tokenizer, error) {
 // Tokenize serves where there is no training. It is [Unicode] for a text with
 // no Han characters, and jieba or gse for any other.
 func (Words) Tokenize(text string, into *emotion.Tokens) error {
-	if !strings.ContainsFunc(text, scan.IsHan) {
+	if !strings.ContainsFunc(text, fold.IsHan) {
 		return Unicode{}.Tokenize(text, into)
 	}
 	tokenizer, err := chinese()
@@ -78,7 +78,7 @@ type census struct {
 func (c *census) count(text string) {
 	inHan, inWord := false, false
 	for _, r := range text {
-		han := scan.IsHan(r)
+		han := fold.IsHan(r)
 		word := !han && unicode.IsLetter(r)
 		switch {
 		case han:

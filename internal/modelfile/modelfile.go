@@ -11,7 +11,7 @@ import (
 )
 
 // Version is the format that Write writes, and the newest that Read reads.
-const Version = 1
+const Version = 2
 
 // Limits on a file.
 const (

@@ -33,7 +33,7 @@ func Example() {
 	header, loaded, _ := modelfile.Read(&file)
 	bias, _ := loaded.Get[float32]("bias", 2)
 	fmt.Println(header.Version, header.Spec, bias)
-	// Output: 1 type: demo [0.5 -1]
+	// Output: 2 type: demo [0.5 -1]
 }
 
 func write(t rapid.TB, spec string, s store.Store) []byte {
@@ -130,7 +130,7 @@ func TestBadFilesGetTheirOwnErrorsAndLittleMemory(t *testing.T) {
 		"empty":             {nil, modelfile.ErrNotModel},
 		"JSON":              {[]byte(`{"text":{"a":"好"}}`), modelfile.ErrNotModel},
 		"other safetensors": {bytes.Replace(file, []byte("affect"), []byte("tensor"), 1), modelfile.ErrNotModel},
-		"newer":             {forge(2, tensor("a", "F4", "2", "0,1"), "a"), modelfile.ErrNewer},
+		"newer":             {forge(modelfile.Version+1, tensor("a", "F4", "2", "0,1"), "a"), modelfile.ErrNewer},
 		"changed spec":      {bytes.Replace(file, []byte("demo"), []byte("memo"), 1), modelfile.ErrDamaged},
 		"broken header":     {bytes.Replace(file, []byte("["), []byte("("), 1), modelfile.ErrDamaged},
 		"longer":            {append(slices.Clone(file), '\n'), modelfile.ErrDamaged},

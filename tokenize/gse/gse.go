@@ -12,6 +12,7 @@ import (
 	"github.com/go-ego/gse"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/registry"
 	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize/internal/dictionary"
@@ -29,6 +30,7 @@ func init() {
 // all tokenizers with the same words. The zero value is ready.
 type Tokenizer struct {
 	UserDictionary string `yaml:"user_dictionary" help:"file of extra words, one a line: word [count] [tag]"`
+	Form           string `yaml:"form" oneof:"v1" help:"v1 normalises text as models in version 1 files do"`
 
 	pin dictionary.Pin[string]
 }
@@ -43,7 +45,7 @@ func (t Tokenizer) ref() dictionary.Ref[string] {
 
 // Tokenize implements [emotion.Tokenizer].
 func (t Tokenizer) Tokenize(text string, into *emotion.Tokens) error {
-	return scan.Words(text, into, t.ref())
+	return scan.Words(text, fold.Form(t.Form), into, t.ref())
 }
 
 // Choose reads the user dictionary as training starts, and returns a tokenizer

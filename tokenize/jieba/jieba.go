@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/registry"
 	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize/internal/dictionary"
@@ -32,6 +33,7 @@ func init() {
 type Tokenizer struct {
 	Dictionary     string `yaml:"dictionary" help:"folder with jieba.dict.utf8 and hmm_model.utf8 (default: gojieba's own)"`
 	UserDictionary string `yaml:"user_dictionary" help:"file of extra words, one a line: word [count] [tag]"`
+	Form           string `yaml:"form" oneof:"v1" help:"v1 normalises text as models in version 1 files do"`
 
 	pin dictionary.Pin[paths]
 }
@@ -53,7 +55,7 @@ func (t Tokenizer) ref() dictionary.Ref[paths] {
 
 // Tokenize implements [emotion.Tokenizer].
 func (t Tokenizer) Tokenize(text string, into *emotion.Tokens) error {
-	return scan.Words(text, into, t.ref())
+	return scan.Words(text, fold.Form(t.Form), into, t.ref())
 }
 
 // Choose reads and checks the dictionaries as training starts, and returns a

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize/internal/scan"
 )
@@ -127,7 +128,7 @@ func parseEntry(line string) (word string, count int, err error) {
 	if len(fields) == 0 {
 		return "", 0, nil
 	}
-	rest := strings.TrimLeftFunc(fields[0], scan.IsHan)
+	rest := strings.TrimLeftFunc(fields[0], fold.IsHan)
 	if len(fields) == 1 && rest != fields[0] && strings.IndexAny(rest, ",;") == 0 {
 		return "", 0, fmt.Errorf("%.40q must have spaces or tabs between its columns", fields[0])
 	}

@@ -1,6 +1,5 @@
-// Package scan is what all the tokenizers share. It works in two passes: the
-// first folds a text into normal form, remembering where each part came from,
-// and the second cuts that into words and sentences.
+// Package scan is what all the tokenizers share. It cuts a text that package
+// fold has put in normal form into words and sentences.
 package scan
 
 import (
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 )
 
 // MaxWord is the most bytes in the normal form of a word; its span is never cut.
@@ -30,7 +30,7 @@ type Cutter interface {
 }
 
 type scanner struct {
-	folded
+	fold.Text
 	into   *emotion.Tokens
 	ending ending
 
@@ -42,45 +42,46 @@ type scanner struct {
 
 var scanners = sync.Pool{New: func() any { return &scanner{boundaries: words.FromBytes(nil)} }}
 
-func begin(text string, into *emotion.Tokens) (*scanner, error) {
+func begin(text string, form fold.Form, into *emotion.Tokens) (*scanner, error) {
 	if len(text) > maxText {
 		return nil, fmt.Errorf("text has %d bytes; the limit is %d", len(text), maxText)
 	}
 	s := scanners.Get().(*scanner)
 	s.into = into
-	s.fold(text)
+	s.Fold(text, form)
 	return s, nil
 }
 
 func (s *scanner) finish() {
 	s.endLine()
-	s.into, s.original = nil, ""
+	s.into = nil
+	s.Release()
 	scanners.Put(s)
 }
 
 // Words appends the words of text to into. Without a cutter, each Han
 // character is a word.
-func Words(text string, into *emotion.Tokens, cutter Cutter) error {
-	s, err := begin(text, into)
+func Words(text string, form fold.Form, into *emotion.Tokens, cutter Cutter) error {
+	s, err := begin(text, form, into)
 	if err != nil {
 		return err
 	}
 	defer s.finish()
-	for at, text := 1, s.text; at < len(text)-len(padding) && err == nil; {
+	for at, text := 1, s.Bytes; at < len(text)-len(fold.Padding) && err == nil; {
 		switch b := text[at]; {
-		case isAlphanumeric[b]:
+		case fold.IsAlphanumeric[b]:
 			at = s.word(at)
-		case commonHan(b) && cutter == nil:
+		case fold.CommonHan(b) && cutter == nil:
 			s.beginWord(at)
-			for ; commonHan(text[at]); at += 3 {
-				into.AddBytes(text[at:at+3], s.origin(at), s.origin(at+3))
+			for ; fold.CommonHan(text[at]); at += 3 {
+				into.AddBytes(text[at:at+3], s.Origin(at), s.Origin(at+3))
 			}
 		case b == ' ':
 			at++
 		case b == '\n':
 			s.endLine()
 			at++
-		case cutter != nil && hanSize(text[at:]) > 0:
+		case cutter != nil && fold.HanSize(text[at:]) > 0:
 			at, err = s.hanRun(at, cutter)
 		default:
 			at = s.mark(at)
@@ -93,20 +94,20 @@ func Words(text string, into *emotion.Tokens, cutter Cutter) error {
 
 // word starts at an ASCII letter or digit.
 func (s *scanner) word(at int) int {
-	text := s.text
+	text := s.Bytes
 	for s.ending == open { // most of English: short words with one space between
 		size := letters(text[at:])
 		if text[at+size] != ' ' || size == 0 {
 			break
 		}
-		s.into.AddBytes(text[at:at+size], s.origin(at), s.origin(at+size))
-		if at += size + 1; !isLetter(text[at]) {
+		s.into.AddBytes(text[at:at+size], s.Origin(at), s.Origin(at+size))
+		if at += size + 1; !fold.IsLetter(text[at]) {
 			return at
 		}
 	}
 	end := at + max(1, letters(text[at:]))
 	for {
-		for isAlphanumeric[text[end]] {
+		for fold.IsAlphanumeric[text[end]] {
 			end++
 		}
 		if text[end] == ' ' {
@@ -120,7 +121,7 @@ func (s *scanner) word(at int) int {
 		end++
 	}
 	switch next := text[end]; {
-	case next >= utf8.RuneSelf && !commonHan(next) || joins(text, end):
+	case next >= utf8.RuneSelf && !fold.CommonHan(next) || joins(text, end):
 		return s.segments(at)
 	case next != '.' && next != ':' && next != '_': // which the shapes below need
 		s.beginWord(at)
@@ -133,7 +134,7 @@ func (s *scanner) word(at int) int {
 		}
 	}
 	s.beginWord(at)
-	if size := link(text[at:]); size > 0 {
+	if size := fold.Link(text[at:]); size > 0 && s.Form == fold.V1 {
 		s.add([]byte("<url>"), at, at+size)
 		return at + size
 	}
@@ -145,15 +146,15 @@ func (s *scanner) word(at int) int {
 // abbreviated is the end of the abbreviation or initial that starts with the
 // word text[at:end], or else at.
 func (s *scanner) abbreviated(at, end int) int {
-	text := s.text
+	text := s.Bytes
 	if size := abbreviation(text[at:], end-at); size > 0 {
 		if string(text[at:end]) == "etc" {
 			s.ending = unlessLower
 		}
 		return at + size
 	}
-	if end == at+1 && text[at] != 'i' && isSpace(text[at-1]) && string(text[end:end+2]) == ". " &&
-		unicode.IsUpper(s.written(at)) && isLetter(text[end+2]) {
+	if end == at+1 && text[at] != 'i' && fold.IsSpace(text[at-1]) && string(text[end:end+2]) == ". " &&
+		unicode.IsUpper(s.Written(at)) && fold.IsLetter(text[end+2]) {
 		return end + 1
 	}
 	return at
@@ -161,9 +162,9 @@ func (s *scanner) abbreviated(at, end int) int {
 
 // mark starts at punctuation, a symbol or a letter beyond ASCII.
 func (s *scanner) mark(at int) int {
-	text := s.text[at:]
+	text := s.Bytes[at:]
 	r, size := utf8.DecodeRune(text)
-	if r != ',' && r != '。' && !isSpace(text[size]) { // the commonest cases start no shape
+	if r != ',' && r != '。' && !fold.IsSpace(text[size]) { // the commonest cases start no shape
 		if size, form := sidewaysFace(text); size > 0 {
 			s.add(text[:form], at, at+size)
 			return at + size
@@ -174,11 +175,11 @@ func (s *scanner) mark(at int) int {
 	}
 	switch next := text[size]; {
 	case r == '.' && next == '.':
-		end := skip(s.text, at, '.')
+		end := skip(s.Bytes, at, '.')
 		s.beginMark(r, at)
 		s.add([]byte("..."), at, end)
 		return end
-	case r == '.' && isDigit(next) && isSpace(s.text[at-1]):
+	case r == '.' && fold.IsDigit(next) && fold.IsSpace(s.Bytes[at-1]):
 		return s.word(at)
 	case r >= utf8.RuneSelf && r != '。' && r != '、', (r == '#' || r == '*') && string(text[1:4]) == keycap:
 		return s.segments(at)
@@ -193,16 +194,16 @@ const keycap = "\u20e3"
 // segments leaves a stretch with no ASCII punctuation between its words, and
 // no Han, to the rules of Unicode's annex 29.
 func (s *scanner) segments(at int) int {
-	text := s.text
+	text := s.Bytes
 	_, size := utf8.DecodeRune(text[at:])
 	end := at + size
-	for isAlphanumeric[text[end]] || text[end] >= utf8.RuneSelf && hanSize(text[end:]) == 0 || joins(text, end) {
+	for fold.IsAlphanumeric[text[end]] || text[end] >= utf8.RuneSelf && fold.HanSize(text[end:]) == 0 || joins(text, end) {
 		end++
 	}
 	s.boundaries.SetText(text[at:end])
 	for s.boundaries.Next() {
 		from, to := at+s.boundaries.Start(), at+s.boundaries.End()
-		if from > at && to == end && !isSpace(text[end]) {
+		if from > at && to == end && !fold.IsSpace(text[end]) {
 			return from // it may start a face, an abbreviation or a link
 		}
 		s.beginToken(from)
@@ -215,15 +216,15 @@ func (s *scanner) segments(at int) int {
 func (s *scanner) hanRun(at int, cutter Cutter) (end int, err error) {
 	// Cutters take more than linear time or memory on endless runs.
 	const maxRun = 3 << 10
-	for end = at; end-at < maxRun && hanSize(s.text[end:]) > 0; {
-		end += hanSize(s.text[end:])
+	for end = at; end-at < maxRun && fold.HanSize(s.Bytes[end:]) > 0; {
+		end += fold.HanSize(s.Bytes[end:])
 	}
-	if s.sizes, err = cutter.Cut(s.text[at:end], s.sizes[:0]); err != nil {
+	if s.sizes, err = cutter.Cut(s.Bytes[at:end], s.sizes[:0]); err != nil {
 		return end, err
 	}
 	s.beginWord(at)
 	for _, size := range s.sizes {
-		s.add(clip(s.text[at:at+size]), at, at+size)
+		s.add(clip(s.Bytes[at:at+size]), at, at+size)
 		at += size
 	}
 	return end, nil
@@ -231,7 +232,7 @@ func (s *scanner) hanRun(at int, cutter Cutter) (end int, err error) {
 
 // beginToken is beginWord or beginMark, whichever suits text[at].
 func (s *scanner) beginToken(at int) {
-	if r, _ := utf8.DecodeRune(s.text[at:]); unicode.IsLetter(r) || unicode.IsNumber(r) {
+	if r, _ := utf8.DecodeRune(s.Bytes[at:]); unicode.IsLetter(r) || unicode.IsNumber(r) {
 		s.beginWord(at)
 	} else {
 		s.beginMark(r, at)
@@ -240,7 +241,7 @@ func (s *scanner) beginToken(at int) {
 
 // token adds text[at:end], with its accents composed.
 func (s *scanner) token(at, end int) int {
-	word := s.text[at:end]
+	word := s.Bytes[at:end]
 	if norm.NFC.QuickSpan(word) < len(word) {
 		s.composed = s.composed[:0]
 		for s.composer.Init(norm.NFC, word); !s.composer.Done() && len(s.composed) < MaxWord; {
@@ -253,7 +254,7 @@ func (s *scanner) token(at, end int) int {
 }
 
 func (s *scanner) add(word []byte, at, end int) {
-	s.into.AddBytes(word, s.origin(at), s.origin(end))
+	s.into.AddBytes(word, s.Origin(at), s.Origin(end))
 }
 
 // clip cuts a word to MaxWord, between characters.

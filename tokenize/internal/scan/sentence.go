@@ -3,6 +3,8 @@ package scan
 import (
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/affect/affect/internal/fold"
 )
 
 // ending says whether the sentence ends before the next word. It is put off
@@ -23,7 +25,7 @@ func (s *scanner) beginWord(at int) {
 }
 
 func (s *scanner) settle(at int) {
-	if s.ending == ended || !unicode.IsLower(s.written(at)) {
+	if s.ending == ended || !unicode.IsLower(s.Written(at)) {
 		s.into.EndSentence()
 	}
 	s.ending = open
@@ -39,11 +41,11 @@ func (s *scanner) beginMark(r rune, at int) {
 	switch {
 	case r == ',' || r == ';' || r == '、':
 		s.ending = open
-	case r == '.' && (isLetter(s.text[at+1]) || s.text[at+1] == '.'):
+	case r == '.' && (fold.IsLetter(s.Bytes[at+1]) || s.Bytes[at+1] == '.'):
 		s.ending = max(s.ending, unlessLower)
 	case isTerminal(r):
 		s.ending = ended
-	case s.ending == open || r == '~' || isPicture(r):
+	case s.ending == open || r == '~' || fold.IsPicture(r):
 	case s.closes(r, at):
 		s.ending = unlessLower
 	default:
@@ -60,6 +62,6 @@ func (s *scanner) closes(r rune, at int) bool {
 	if r != '"' && r != '\'' {
 		return unicode.In(r, unicode.Pe, unicode.Pf)
 	}
-	written := s.written(at)
-	return unicode.Is(unicode.Pf, written) || !unicode.Is(unicode.Pi, written) && !isSpace(s.text[at-1])
+	written := s.Written(at)
+	return unicode.Is(unicode.Pf, written) || !unicode.Is(unicode.Pi, written) && !fold.IsSpace(s.Bytes[at-1])
 }

@@ -1,9 +1,12 @@
 package scan
 
 import (
-	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/affect/affect/internal/fold"
 )
 
 // Each function here looks for one shape of token at the start of a folded and
@@ -18,9 +21,9 @@ func sticker(text []byte) int {
 	}
 	end := 1
 	for range maxSticker {
-		if isLetter(text[end]) {
+		if fold.IsLetter(text[end]) {
 			end++
-		} else if size := hanSize(text[end:]); size > 0 {
+		} else if size := fold.HanSize(text[end:]); size > 0 {
 			end += size
 		} else {
 			return 0
@@ -55,7 +58,7 @@ func sidewaysFace(text []byte) (size, form int) {
 	size = skip(text, form, mouth)
 	// What follows tells a face from "note:(1)", "配置:(内存", "c://" and "<3.5".
 	next := text[size]
-	continues := isAlphanumeric[next] || commonHan(next) || next == '.' && isDigit(text[size+1])
+	continues := fold.IsAlphanumeric[next] || fold.CommonHan(next) || next == '.' && fold.IsDigit(text[size+1])
 	if mouth != ')' && continues || mouth == '/' && size > form {
 		return 0, 0
 	}
@@ -66,7 +69,7 @@ func sidewaysFace(text []byte) (size, form int) {
 func uprightFace(text []byte) int {
 	left, end := utf8.DecodeRune(text)
 	switch mouth := text[end]; {
-	case mouth == '_' && (left >= '←' && isPicture(left) || strings.ContainsRune("^-><=;*@+~.toqux0", left)):
+	case mouth == '_' && (left >= '←' && fold.IsPicture(left) || strings.ContainsRune("^-><=;*@+~.toqux0", left)):
 		end = skip(text, end, '_')
 	case mouth == '.' && strings.ContainsRune("^-><=to", left), left == '^' && oneOf(mouth, "-ov"):
 		end++
@@ -75,26 +78,21 @@ func uprightFace(text []byte) int {
 	}
 	right, size := utf8.DecodeRune(text[end:])
 	end += size
-	continues := isAlphanumeric[text[0]] && isAlphanumeric[text[end]] || right == '.' && text[end] == '.'
+	continues := fold.IsAlphanumeric[text[0]] && fold.IsAlphanumeric[text[end]] || right == '.' && text[end] == '.'
 	if right != left && (left != '>' || right != '<') || continues {
 		return 0
 	}
 	return end
 }
 
-// link finds a web address, less the punctuation after it.
-func link(text []byte) int {
-	for _, prefix := range [...]string{"http://", "https://", "www."} {
-		if !bytes.HasPrefix(text, []byte(prefix)) || !isAlphanumeric[text[len(prefix)]] {
-			continue
-		}
-		end := len(prefix)
-		for !isSpace(text[end]) && text[end] < utf8.RuneSelf && !oneOf(text[end], `"<>[]`) {
-			end++
-		}
-		return len(bytes.TrimRight(text[:end], ".,;:!?'()"))
-	}
-	return 0
+// letters counts the ASCII letters that start the eight bytes of text. It does
+// not branch, since the length of a word cannot be predicted.
+func letters(text []byte) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	x := binary.LittleEndian.Uint64(text)
+	// A sum carries only out of a byte beyond ASCII, into bytes that do not count.
+	fromA, pastZ := x+(0x80-'a')*ones, x+(0x7F-'z')*ones
+	return bits.TrailingZeros64((x|^fromA|pastZ)&tops) / 8
 }
 
 // abbreviation finds "mr." and its like, or single letters between full stops
@@ -109,11 +107,11 @@ func abbreviation(text []byte, word int) int {
 		"jan", "feb", "aug", "sept", "oct", "nov", "dec":
 		return word + 1
 	}
-	if word > 1 || !isLetter(text[0]) {
+	if word > 1 || !fold.IsLetter(text[0]) {
 		return 0
 	}
 	end := 1
-	for text[end] == '.' && isLetter(text[end+1]) && !isAlphanumeric[text[end+2]] && text[end+2] != '\'' {
+	for text[end] == '.' && fold.IsLetter(text[end+1]) && !fold.IsAlphanumeric[text[end+2]] && text[end+2] != '\'' {
 		end += 2
 	}
 	if end == 1 {
@@ -131,12 +129,12 @@ func joins(text []byte, at int) bool {
 	before, after := text[at-1], text[at+1]
 	switch text[at] {
 	case '\'':
-		return (isLetter(before) || before >= utf8.RuneSelf) && (isLetter(after) || after >= utf8.RuneSelf) ||
-			isDigit(before) && isDigit(after)
+		return (fold.IsLetter(before) || before >= utf8.RuneSelf) && (fold.IsLetter(after) || after >= utf8.RuneSelf) ||
+			fold.IsDigit(before) && fold.IsDigit(after)
 	case '.':
-		return isDigit(before) && isDigit(after)
+		return fold.IsDigit(before) && fold.IsDigit(after)
 	case ',':
-		return isDigit(before) && isDigit(after) && isDigit(text[at+2]) && isDigit(text[at+3]) && !isDigit(text[at+4])
+		return fold.IsDigit(before) && fold.IsDigit(after) && fold.IsDigit(text[at+2]) && fold.IsDigit(text[at+3]) && !fold.IsDigit(text[at+4])
 	}
 	return false
 }

@@ -1,4 +1,4 @@
-package scan
+package fold
 
 import (
 	"html"
@@ -39,7 +39,7 @@ func tag(text string) (space rune, size int) {
 	}
 	rest = strings.TrimPrefix(rest, "/")
 	name := make([]byte, 0, maxTagName)
-	for ; rest != "" && len(name) < maxTagName && isAlphanumeric[plainASCII[rest[0]]]; rest = rest[1:] {
+	for ; rest != "" && len(name) < maxTagName && IsAlphanumeric[plainASCII[rest[0]]]; rest = rest[1:] {
 		name = append(name, plainASCII[rest[0]])
 	}
 	if space, ok = tagSpaces[string(name)]; !ok {
@@ -61,12 +61,12 @@ func areAttributes(text string) bool {
 		return strings.Trim(text, " \t\r\n/") == ""
 	}
 	trimmed := strings.TrimSpace(name)
-	return trimmed != "" && isSpace(name[0]) && !strings.Contains(trimmed, " ")
+	return trimmed != "" && IsSpace(name[0]) && !strings.Contains(trimmed, " ")
 }
 
 // entity reads the HTML entity, escaped once or more, that starts text. Size
 // is 0 if none does.
-func (f *folded) entity(text string) (r rune, size int) {
+func (f *Text) entity(text string) (r rune, size int) {
 	if text[0] != '&' {
 		return 0, 0
 	}
@@ -75,7 +75,7 @@ func (f *folded) entity(text string) (r rune, size int) {
 		start += len("amp;")
 	}
 	end := start
-	for end < min(len(text), start+maxEntity) && (isAlphanumeric[plainASCII[text[end]]] || end == start && text[end] == '#') {
+	for end < min(len(text), start+maxEntity) && (IsAlphanumeric[plainASCII[text[end]]] || end == start && text[end] == '#') {
 		end++
 	}
 	name := text[start:end]
@@ -93,7 +93,7 @@ func (f *folded) entity(text string) (r rune, size int) {
 
 // named is the character of an entity, or 0. Answers are kept because the html
 // package allocates.
-func (f *folded) named(name string) rune {
+func (f *Text) named(name string) rune {
 	r, ok := f.entities[name]
 	if ok {
 		return r

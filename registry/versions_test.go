@@ -1,0 +1,126 @@
+package registry_test
+
+import (
+	"bytes"
+	"encoding/json/v2"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/emotiontest"
+	"github.com/affect/affect/internal/modelfile"
+	"github.com/affect/affect/registry"
+)
+
+// Each NAME.yaml in testdata/vN has a model NAME.affect of format N, trained on
+// emotiontest.Examples, and in NAME.json what that predicted when it was made.
+// They stand for users' files, which must go on loading and predicting the same.
+var addModels = flag.Bool("add-models", false, "train the models that the present version's folder has a spec for but lacks")
+
+type answer struct {
+	Document emotion.Document
+	Scores   map[string]float64
+}
+
+func addModel(t *testing.T, name string) {
+	examples := emotiontest.Examples()
+	model := check(check(registry.ParseSpecFile(name+".yaml")).Fit(t.Context(), examples, emotion.Training{Seed: 1, AllRows: true}))
+	var answers []answer
+	for _, doc := range []emotion.Document{{}, {Text: "Not very GOOD… 房间很差！"}, {Text: social},
+		examples[1].Document, examples[2].Document} {
+		answers = append(answers, answer{doc, check(model.Predict(t.Context(), doc)).Scores})
+	}
+	for suffix, content := range map[string][]byte{".affect": saved(t, model), ".json": check(json.Marshal(answers, json.Deterministic(true)))} {
+		if err := os.WriteFile(name+suffix, content, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// social is a text that the versions read differently.
+const social = "@happy #VeryGood 房間很好 http://good.example"
+
+func TestFilesOfEveryVersionPredictAsTheyDid(t *testing.T) {
+	for _, folder := range check(filepath.Glob("testdata/v*")) {
+		lacking := registry.Registered[emotion.Family]()
+		delete(lacking, "toy")
+		present := filepath.Base(folder) == fmt.Sprint("v", modelfile.Version)
+		for _, spec := range check(filepath.Glob(folder + "/*.yaml")) {
+			name := strings.TrimSuffix(spec, ".yaml")
+			if _, err := os.Stat(name + ".affect"); err != nil && present && *addModels {
+				addModel(t, name)
+			}
+			info := check(registry.InspectFile(name + ".affect"))
+			if filepath.Base(folder) != fmt.Sprint("v", info.Version) {
+				t.Errorf("%s has version %d", name, info.Version)
+			}
+			delete(lacking, strings.Fields(info.Spec)[1])
+			model := check(registry.LoadFile(name + ".affect"))
+			expectAnswers(t, name, model)
+			expectAnswers(t, name, check(registry.Load(bytes.NewReader(saved(t, model)))))
+		}
+		for family := range lacking {
+			if present {
+				t.Errorf("the family %s has no model in %s; add a small spec there and run with -add-models", family, folder)
+			}
+		}
+	}
+}
+
+func expectAnswers(t *testing.T, name string, model emotion.Model) {
+	t.Helper()
+	var answers []answer
+	if err := json.Unmarshal(check(os.ReadFile(name+".json")), &answers); err != nil || len(answers) == 0 {
+		t.Fatalf("%s.json: %d answers, %v", name, len(answers), err)
+	}
+	for _, want := range answers {
+		got := check(model.Predict(t.Context(), want.Document)).Scores
+		for label, score := range want.Scores {
+			if !(math.Abs(got[label]-score) <= 1e-4) {
+				t.Errorf("%s, %q: %s scores %v, not %v", name, want.Document.Text, label, got[label], score)
+			}
+		}
+	}
+}
+
+// FuzzLoad mends the checksum, so that mutations reach each family's Restore.
+// The override changes the spec without moving the rest of the file.
+func FuzzLoad(f *testing.F) {
+	for _, path := range check(filepath.Glob("testdata/v*/*.affect")) {
+		f.Add(check(os.ReadFile(path)), "tokenizer=whitespace")
+	}
+	docs := []emotion.Document{emotiontest.Examples()[1].Document, {}}
+	use := func(t *testing.T, model *emotion.Trained) {
+		for _, doc := range docs {
+			_, _ = model.Explain(t.Context(), doc)
+			p, _ := model.Predict(t.Context(), doc)
+			for label, score := range p.Scores {
+				if !(score >= 0 && score <= 1) {
+					t.Errorf("%q scores %v", label, score)
+				}
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, file []byte, override string) {
+		file = slices.Clone(file)
+		modelfile.Seal(file)
+		_, _ = registry.Inspect(bytes.NewReader(file))
+		model, err := registry.Load(bytes.NewReader(file))
+		if err != nil {
+			return
+		}
+		use(t, model.(*emotion.Trained))
+		header, state, _ := modelfile.Read(bytes.NewReader(file))
+		if family, err := registry.ParseSpec([]byte(header.Spec), override); err == nil {
+			if model, err := emotion.Restore(family, state); err == nil {
+				use(t, model)
+			}
+		}
+	})
+}
