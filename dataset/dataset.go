@@ -41,6 +41,13 @@ type Options struct {
 	// from one of them only in spelling, as "Joy " does from "joy", is replaced by
 	// it. So is a vote's name in a row without a label; others are in lower case.
 	Labels []string
+	// Fields names those of a Document that the job reads, as [emotion.Trained.Fields]
+	// does; nil is all. The others are not parsed, so no fault in them stops the job.
+	// The text, the id, further columns, and votes that stand for a label are always read.
+	Fields []string
+	// BadTime is told of each time that cannot be read, which is then left zero. It
+	// is for training, where the model's fields are not yet known and few read time.
+	BadTime func(*RowError)
 	// Unlabeled leaves labels unread, as prediction has no use for them.
 	Unlabeled bool
 	// Skip is told of each bad row, which is then left out. Without it, the

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/valyala/fastjson"
 
@@ -21,14 +22,21 @@ type decoder struct {
 	nested       fastjson.Parser
 	purpose      purpose
 	decimalComma bool
+	unread       [roleExtra + 1]bool
+	badTime      func(*RowError)
 }
 
 func newDecoder(src source, o Options, p purpose) *decoder {
-	return &decoder{
+	d := &decoder{
 		schema: newSchema(src, o, p), dates: dateParser{order: o.DateOrder, given: o.DateOrder != ""},
 		speller: newSpeller(o.Labels), voteNames: map[string]string{},
-		purpose: p, decimalComma: src.decimalComma,
+		purpose: p, decimalComma: src.decimalComma, badTime: o.BadTime,
 	}
+	for r := roleArticle; r < roles && o.Fields != nil; r++ {
+		d.unread[r] = !slices.Contains(o.Fields, usual[r][0]) && (r != roleVotes || o.Unlabeled)
+	}
+	d.unread[roleVote] = d.unread[roleVotes]
+	return d
 }
 
 func (d *decoder) decode(rec record, row *Row) error {
@@ -48,11 +56,16 @@ func (d *decoder) decode(rec record, row *Row) error {
 	}
 	*row = Row{Position: rec.Position, Columns: rec.columns, Keyed: s.keyed, HasID: slices.Contains(s.roles, roleID), TextColumn: text}
 	for i, column := range rec.columns {
-		if column.JSON && column.Value == "null" {
+		if column.JSON && column.Value == "null" || d.unread[s.roles[i]] {
 			continue
 		}
 		if err := d.set(row, s.roles[i], column); err != nil {
 			err = fmt.Errorf("column %s: %w", quote(column.Name), err)
+			if s.roles[i] == roleTime && d.badTime != nil {
+				row.Time = time.Time{}
+				d.badTime(&RowError{rec.Position, err})
+				continue
+			}
 			if errors.Is(err, errDateOrder) {
 				return at(rec.Position, err)
 			}

@@ -28,12 +28,40 @@ type Set struct {
 // it has most often, and takes a row without a label for a bad row if any other
 // has one. If any row has Labels, all do.
 func Read(ctx context.Context, path string, o Options) (*Set, error) {
-	return collect(ctx, pathRows(path, o, learning), path, o)
+	return ReadAll(ctx, []Input{{Name: path}}, o)
 }
 
 // ReadFrom is [Read] for a reader, named as for [RowsFrom].
 func ReadFrom(ctx context.Context, r io.Reader, name string, o Options) (*Set, error) {
-	return collect(ctx, readerRows(r, name, o, learning), name, o)
+	return ReadAll(ctx, []Input{{name, r}}, o)
+}
+
+// Input is a file, a folder or [Stdin] by its path, or else a reader and its name.
+type Input struct {
+	Name   string
+	Reader io.Reader // nil if Name is a path
+}
+
+// ReadAll is [Read] for several files, which may differ in format and columns.
+// Their labels are spelled alike, and each example keeps its own file and line.
+func ReadAll(ctx context.Context, inputs []Input, o Options) (*Set, error) {
+	var names []string
+	for _, input := range inputs {
+		names = append(names, input.Name)
+	}
+	return collect(ctx, func(yield func(Row, error) bool) {
+		for _, input := range inputs {
+			rows := pathRows(input.Name, o, learning)
+			if input.Reader != nil {
+				rows = readerRows(input.Reader, input.Name, o, learning)
+			}
+			for row, err := range rows {
+				if !yield(row, err) {
+					return
+				}
+			}
+		}
+	}, strings.Join(names, ", "), o)
 }
 
 // Labels lists the labels of the examples in order, for [Options.Labels].

@@ -48,10 +48,18 @@ func (f *dataFlags) options(c *console) dataset.Options {
 
 // read loads labelled examples.
 func (c *console) read(ctx context.Context, path string, o dataset.Options) (*dataset.Set, error) {
-	if path == dataset.Stdin {
-		return dataset.ReadFrom(ctx, c.in, "stdin", o)
+	return c.readAll(ctx, []string{path}, o)
+}
+
+// readAll loads the examples of several files as one set.
+func (c *console) readAll(ctx context.Context, paths []string, o dataset.Options) (*dataset.Set, error) {
+	inputs := make([]dataset.Input, len(paths))
+	for i, path := range paths {
+		if inputs[i].Name = path; path == dataset.Stdin {
+			inputs[i] = dataset.Input{Name: "stdin", Reader: c.in}
+		}
 	}
-	return dataset.Read(ctx, path, o)
+	return dataset.ReadAll(ctx, inputs, o)
 }
 
 // rows streams a file or the standard input.
