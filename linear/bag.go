@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"iter"
 	"math"
 	"math/bits"
 	"slices"
@@ -21,6 +22,22 @@ type group struct {
 	field  string
 	end    int
 	length float32
+}
+
+// side reports whether the group is neither of the text nor the bias.
+func (g group) side() bool { return g.field != textField && g.field != "" }
+
+// parts yields each group with its features.
+func (b *bag) parts() iter.Seq2[group, bag] {
+	return func(yield func(group, bag) bool) {
+		start := 0
+		for _, g := range b.groups {
+			if !yield(g, bag{features: b.features[start:g.end], values: b.values[start:g.end]}) {
+				return
+			}
+			start = g.end
+		}
+	}
 }
 
 func (b *bag) clone() bag {

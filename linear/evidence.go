@@ -19,6 +19,7 @@ func (s *scorer) Evidence(doc emotion.Document, label int) (emotion.Evidence, er
 	merged.number(s.index, &n)
 	merged.weigh(s.scales)
 
+	missing := float64(s.missing(&merged))
 	weights := make([]float64, len(e.text.words))
 	var sources []emotion.Contribution
 	start, mergedStart := 0, 0
@@ -26,7 +27,11 @@ func (s *scorer) Evidence(doc emotion.Document, label int) (emotion.Evidence, er
 		parts, total := map[uint32]float64{}, 0.0
 		for ; mergedStart < merged.groups[g].end; mergedStart++ {
 			id := merged.features[mergedStart]
-			parts[id] = float64(merged.values[mergedStart]) * s.weight(id, label)
+			weight := s.weight(s.table, id, label)
+			if missing > 0 && !group.side() {
+				weight += missing * s.weight(s.fallback.table, id, label)
+			}
+			parts[id] = float64(merged.values[mergedStart]) * weight
 			total += parts[id]
 		}
 		switch last := len(sources) - 1; {
@@ -61,8 +66,8 @@ func shareOut(weights []float64, parts map[uint32]float64, ids []uint32, strengt
 
 // weight is what a feature says for a label. Where labels exclude each other,
 // that is its lead over their mean.
-func (s *scorer) weight(id uint32, label int) float64 {
-	row, unit := s.weights[int(id)*s.width:][:s.width], float64(s.unit)
+func (s *scorer) weight(t table, id uint32, label int) float64 {
+	row, unit := t.weights[int(id)*s.width:][:s.width], float64(t.unit)
 	switch {
 	case s.width == 1:
 		return unit * float64(row[0]) * (0.5 - float64(label))

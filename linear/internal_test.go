@@ -82,8 +82,7 @@ func TestSolverReachesTheOptimum(t *testing.T) {
 			return float64(answer[l]) - 1/(1+math.Exp(-float64(scores[l])))
 		}},
 		"hinge": {hingeStep, nil, func(scores, answer []float32, l int) float64 {
-			sign := 2*answer[l] - 1
-			return float64(sign * max(0, 1-sign*scores[l]))
+			return float64(answer[l]*max(0, 1-scores[l]) - (1-answer[l])*max(0, 1+scores[l]))
 		}},
 	} {
 		r := rand.New(rand.NewPCG(1, 2))
@@ -100,7 +99,8 @@ func TestSolverReachesTheOptimum(t *testing.T) {
 		for i := range p.weights {
 			p.bags = append(p.bags, bag{features: []uint32{r.Uint32N(3), 3 + r.Uint32N(3)}, values: random(2)})
 			p.answers = append(p.answers, make([]float32, width))
-			p.answers[i][r.IntN(width)] = 1
+			p.answers[i][r.IntN(width)] = 0.75
+			p.answers[i][r.IntN(2)] += 0.25
 		}
 		w, err := p.solve(t.Context(), cost)
 		if err != nil {

@@ -103,6 +103,9 @@ func (t *trainer) lexiconKeys(ctx context.Context) (map[uint32]bool, error) {
 		return nil, err
 	}
 	keys := map[uint32]bool{}
+	for _, key := range t.knownKeys() {
+		keys[key] = true
+	}
 	for label := range t.task.Labels {
 		list := emotions.Lexicon(label)
 		words := list.Words()

@@ -2,7 +2,8 @@ package linear
 
 import (
 	"math"
-	"slices"
+
+	"github.com/affect/affect/internal/kernel"
 )
 
 // visit is the solver's look at one row. A step reads the first four slices,
@@ -35,13 +36,11 @@ const tiny = 1e-12
 // softmaxStep moves the residual towards answer - softmax(scores), as far as the
 // dual objective, an entropy less a quadratic, rises.
 func softmaxStep(v *visit) {
-	top, sum := slices.Max(v.scores), 0.0
 	for l, score := range v.scores {
-		v.p[l] = math.Exp(float64(score - top))
-		sum += v.p[l]
+		v.p[l] = float64(score)
 	}
+	kernel.Softmax(v.p)
 	for l := range v.p {
-		v.p[l] /= sum
 		v.change[l] = v.answer[l] - v.residual[l] - float32(v.p[l])
 	}
 	v.spread()
@@ -77,12 +76,22 @@ func sigmoidStep(v *visit) {
 	}
 }
 
-// hingeStep is the exact step for the squared hinge loss, each label against the rest.
+// hingeStep is the exact step for the squared hinge loss, each label against the
+// rest. An answer between 0 and 1 shares the row between the two sides.
 func hingeStep(v *visit) {
 	for l, score := range v.scores {
-		sign := 2*v.answer[l] - 1
-		slack := sign * v.residual[l]
-		v.change[l] = sign * max(-slack, (1-sign*score-slack)/(1+v.curvature[l]))
+		residual, curvature := v.residual[l], v.curvature[l]
+		step := func(yes, no float32) float32 {
+			return (yes*(1-score) - no*(1+score) - residual) / (1 + (yes+no)*curvature)
+		}
+		yes, no := v.answer[l], 1-v.answer[l]
+		// A side stops pulling once the score is past its margin.
+		if after := score + curvature*step(yes, no); after > 1 {
+			yes = 0
+		} else if after < -1 {
+			no = 0
+		}
+		v.change[l] = step(yes, no)
 	}
 }
 

@@ -1,7 +1,6 @@
 package linear_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/emotiontest"
 	"github.com/affect/affect/linear"
-	"github.com/affect/affect/registry"
 	"github.com/affect/affect/tokenize"
 )
 
@@ -141,15 +139,17 @@ func TestRowWeights(t *testing.T) {
 	}
 }
 
+var sideFields = map[string]func(*emotion.Document, string){
+	"article":    func(d *emotion.Document, v string) { d.Article = v },
+	"context":    func(d *emotion.Document, v string) { d.Context = []string{"well", v} },
+	"user":       func(d *emotion.Document, v string) { d.User = v },
+	"product":    func(d *emotion.Document, v string) { d.Product = v },
+	"votes":      func(d *emotion.Document, v string) { d.Votes = map[string]float64{v: 3, "other": 1} },
+	"extra.shop": func(d *emotion.Document, v string) { d.Extra = map[string]string{"shop": v} },
+}
+
 func TestEachSideFieldIsRead(t *testing.T) {
-	for field, put := range map[string]func(*emotion.Document, string){
-		"article":    func(d *emotion.Document, v string) { d.Article = v },
-		"context":    func(d *emotion.Document, v string) { d.Context = []string{"well", v} },
-		"user":       func(d *emotion.Document, v string) { d.User = v },
-		"product":    func(d *emotion.Document, v string) { d.Product = v },
-		"votes":      func(d *emotion.Document, v string) { d.Votes = map[string]float64{v: 3, "other": 1} },
-		"extra.shop": func(d *emotion.Document, v string) { d.Extra = map[string]string{"shop": v} },
-	} {
+	for field, put := range sideFields {
 		t.Run(field, func(t *testing.T) {
 			example := func(r *rand.Rand, mood string) emotion.Example {
 				e := labelled(sentence(r), mood)
@@ -252,9 +252,16 @@ func TestGoingOnKeepsWhatWasLearned(t *testing.T) {
 	}
 }
 
+func twoMoods(examples []emotion.Example) []emotion.Example {
+	return slices.DeleteFunc(examples, func(e emotion.Example) bool { return e.Label == "fear" })
+}
+
 func TestEvidenceAddsUpToTheLogit(t *testing.T) {
-	examples := slices.DeleteFunc(generate(300, plain), func(e emotion.Example) bool { return e.Label == "fear" })
-	scorer := fit(t, linear.NGram{Negation: "flip", Ending: new(2)}, examples, emotion.Training{}).Scorer()
+	wantEvidenceToAddUp(t, fit(t, linear.NGram{Negation: "flip", Ending: new(2)}, twoMoods(generate(300, plain)), emotion.Training{}).Scorer())
+}
+
+func wantEvidenceToAddUp(t *testing.T, scorer emotion.Scorer) {
+	t.Helper()
 	doc, logits := emotion.Document{Text: "w1 w2 happy. Not w3 unknown, but happy w4"}, make([]float32, 4)
 	if err := scorer.Score([]emotion.Document{doc, {}}, logits); err != nil {
 		t.Fatal(err)
@@ -276,14 +283,7 @@ func TestEvidenceAddsUpToTheLogit(t *testing.T) {
 
 func TestSpellingsAreSaved(t *testing.T) {
 	family := linear.NGram{Spellings: map[rune]rune{'開': '开'}}
-	var file bytes.Buffer
-	if err := registry.Save(&file, fit(t, family, []emotion.Example{labelled("开", "a"), labelled("关", "b")}, emotion.Training{})); err != nil {
-		t.Fatal(err)
-	}
-	model, err := registry.Load(&file)
-	if err != nil {
-		t.Fatal(err)
-	}
+	model := reloaded(t, fit(t, family, []emotion.Example{labelled("开", "a"), labelled("关", "b")}, emotion.Training{}))
 	if a, b := predict(t, model, "開").Scores["a"], predict(t, model, "开").Scores["a"]; a != b || a <= 0.5 {
 		t.Errorf("scores %v and %v", a, b)
 	}

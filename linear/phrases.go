@@ -42,13 +42,12 @@ func (p *passage) fingerprint() uint64 {
 func sharedFeatures(bags []bag, origins []origin, features int) []bool {
 	shared, first := make([]bool, features), make([]uint64, features)
 	for i := range bags {
-		start := 0
-		for _, g := range bags[i].groups {
-			ids, text := bags[i].features[start:g.end], origins[i].of(g.field)
-			if start = g.end; text == 0 {
+		for g, part := range bags[i].parts() {
+			text := origins[i].of(g.field)
+			if text == 0 {
 				continue
 			}
-			for _, id := range ids {
+			for _, id := range part.features {
 				switch {
 				case shared[id]:
 				case first[id] == 0:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 
@@ -27,6 +26,7 @@ type space struct {
 type reader struct {
 	*extractor
 	numberer numberer
+	scores   []float32
 }
 
 func newSpace(features Features, rules lexicon.Rules) *space {
@@ -37,15 +37,14 @@ func newSpace(features Features, rules lexicon.Rules) *space {
 
 func (s *space) newExtractor() *extractor { return &extractor{Features: &s.features, cues: s.cues} }
 
-// scorer is a trained linear model. Its weights are whole multiples of unit,
-// which halves the file and the cache that prediction needs.
+// scorer is a trained linear model.
 type scorer struct {
 	*space
-	family  emotion.Family
-	target  emotion.Target
-	width   int
-	weights []int16 // features × width
-	unit    float32
+	table
+	fallback *fallback // nil if the model reads the text alone
+	family   emotion.Family
+	target   emotion.Target
+	width    int
 }
 
 // columns is the number of weights that a feature has. Of two labels that
@@ -58,15 +57,7 @@ func columns(target emotion.Target) int {
 }
 
 func newScorer(family emotion.Family, space *space, target emotion.Target, weights []float32) *scorer {
-	largest := float32(1e-6)
-	for _, w := range weights {
-		largest = max(largest, w, -w)
-	}
-	s := &scorer{space, family, target, columns(target), make([]int16, len(weights)), largest / math.MaxInt16}
-	for i, w := range weights {
-		s.weights[i] = int16(math.RoundToEven(float64(w / s.unit)))
-	}
-	return s
+	return &scorer{space: space, table: newTable(weights), family: family, target: target, width: columns(target)}
 }
 
 func (s *scorer) Family() emotion.Family { return s.family }
@@ -85,9 +76,14 @@ func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
 		r.number(s.index, &r.numberer)
 		r.weigh(s.scales)
 		row := logits[i*labels:][:labels]
-		product(&r.bag, s.weights, row[:s.width])
-		for column := range s.width {
-			row[column] *= s.unit
+		s.score(&r.bag, row[:s.width])
+		if share := s.missing(&r.bag); share > 0 {
+			r.dropSides()
+			r.scores = slices.Grow(r.scores[:0], s.width)[:s.width]
+			s.fallback.score(&r.bag, r.scores)
+			for column, score := range r.scores {
+				row[column] += share * score
+			}
 		}
 		if s.width < labels {
 			row[0], row[1] = row[0]/2, -row[0]/2
@@ -108,8 +104,8 @@ func (s *scorer) saveTables(into store.Store) error {
 	into.Put("spellings", spellings)
 	into.Put("keys", s.index.keys)
 	into.Put("scales", s.scales)
-	into.Put("weights", s.weights, s.index.len(), s.width)
-	into.Put("unit", []float32{s.unit})
+	s.table.save(into, s.width)
+	s.fallback.save(into.Sub("fallback"), s.width)
 	return s.rules.Save(into.Sub("rules"))
 }
 
@@ -157,15 +153,9 @@ func restoreTables(features Features, from store.Store, target emotion.Target) (
 	if s.scales, err = from.Get[uint8]("scales", s.index.len()); err != nil {
 		return nil, err
 	}
-	if s.weights, err = from.Get[int16]("weights", s.index.len(), s.width); err != nil {
+	if s.table, err = restoreTable(from, s.index.len(), s.width); err != nil {
 		return nil, err
 	}
-	unit, err := from.Get[float32]("unit", 1)
-	if err != nil {
-		return nil, err
-	}
-	if s.unit = unit[0]; !(s.unit > 0 && s.unit < 1e6) {
-		return nil, errors.New("the unit of the weights is out of range")
-	}
-	return s, nil
+	s.fallback, err = s.restoreFallback(from.Sub("fallback"))
+	return s, err
 }

@@ -21,10 +21,11 @@ const (
 // trainer is one run of [NGram.Train]. It fills in the options as it decides them.
 type trainer struct {
 	NGram
-	task   *emotion.Task
-	start  *scorer // or nil
-	space  *space
-	length float64 // the mean number of words in a text
+	task      *emotion.Task
+	start     *scorer  // or nil
+	inherited []uint32 // the new id of each feature of start
+	space     *space
+	length    float64 // the mean number of words in a text
 }
 
 func (t *trainer) train(ctx context.Context) (*scorer, error) {
@@ -46,17 +47,23 @@ func (t *trainer) train(ctx context.Context) (*scorer, error) {
 	costs := t.costs()
 	candidates := make([]*scorer, len(costs))
 	err = parallel.For(ctx, len(costs), func(_, i int) error {
-		weights, err := p.solve(ctx, costs[i])
+		weights, err := t.solve(ctx, p, costs[i])
+		if err != nil {
+			return err
+		}
 		family := t.NGram
 		family.Cost = costs[i]
 		candidates[i] = newScorer(family, t.space, t.task.Target, weights)
-		return err
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	best, err := t.choose(ctx, candidates)
 	if err != nil {
+		return nil, err
+	}
+	if err := t.fitFallback(ctx, p, candidates[best], costs[best]); err != nil {
 		return nil, err
 	}
 	t.task.Report(emotion.Progress{Stage: "weights", Done: 1, Total: 1, Result: fmt.Sprintf("cost %.3g", costs[best])})
@@ -127,18 +134,6 @@ func (t *trainer) pose(ctx context.Context) (*problem, error) {
 		p.bags[i].weigh(t.space.scales)
 		return nil
 	})
-}
-
-// inherit keeps the scales of the earlier model's features, and starts from its weights.
-func (t *trainer) inherit(p *problem) {
-	ids := make([]uint32, t.start.index.len())
-	t.space.index.find(t.start.index.keys[:len(ids)], ids)
-	for before, id := range ids {
-		t.space.scales[id] = t.start.scales[before]
-		for column, weight := range t.start.weights[before*p.width:][:p.width] {
-			p.start[int(id)*p.width+column] = float32(weight) * t.start.unit
-		}
-	}
 }
 
 // costs lists the costs to try, the likeliest first. All bags have one length,
