@@ -50,22 +50,43 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 			maximumGo(x[3], x[2], x[3])
 			pick(twin, MaximumGrad, maximumGradGo)(x[0], x[1], x[2], x[3])
 		}},
-		"axpy":     {[]int{1, 1}, func(twin bool, x args) { pick(twin, Axpy, axpyGo)(x[0], 0.3, x[1]) }},
-		"scale":    {[]int{1, 1}, func(twin bool, x args) { pick(twin, Scale, scaleGo)(x[0], 0.3, x[1]) }},
-		"dot":      {[]int{1, 1}, func(twin bool, x args) { scaleGo(x[0], pick(twin, Dot, dotGo)(x[0], x[1]), x[1]) }},
-		"distance": {[]int{1, 1}, func(twin bool, x args) { scaleGo(x[0], pick(twin, Distance, distanceGo)(x[0], x[1]), x[1]) }},
-		"sum":      {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, Sum, sumGo)(x[0], x) }},
-		"tanh":     {[]int{1, 1}, func(twin bool, x args) { pick(twin, Tanh, tanhGo)(x[0], x[1]) }},
-		"tanhGrad": {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, TanhGrad, tanhGradGo)(x[0], x[1], x[2]) }},
-		"relu":     {[]int{1, 1}, func(twin bool, x args) { pick(twin, ReLU, reluGo)(x[0], x[1]) }},
-		"reluGrad": {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, ReLUGrad, reluGradGo)(x[0], x[1], x[2]) }},
-		"gate":     {[]int{1, 2}, func(twin bool, x args) { pick(twin, Gate, gateGo)(x[0], x[1]) }},
-		"gateGrad": {[]int{2, 1, 2}, func(twin bool, x args) { pick(twin, GateGrad, gateGradGo)(x[0], x[1], x[2]) }},
-		"lstm":     {[]int{1, 1, 4, 4, 1}, func(twin bool, x args) { pick(twin, LSTM, lstmGo)(x[0], x[1], x[2], x[3], x[4]) }},
-		"lstmGrad": {[]int{4, 1, 1, 1, 1}, func(twin bool, x args) { pick(twin, LSTMGrad, lstmGradGo)(x[0], x[1], x[2], x[3], x[4]) }},
-		"gru":      {[]int{1, 1, 3, 3, 1}, func(twin bool, x args) { pick(twin, GRU, gruGo)(x[0], x[1], x[2], x[3], x[4]) }},
-		"gruGrad":  {[]int{3, 1, 1, 1}, func(twin bool, x args) { pick(twin, GRUGrad, gruGradGo)(x[0], x[1], x[2], x[3]) }},
-		"dropout":  {[]int{1}, func(twin bool, x args) { pick(twin, Dropout, dropoutGo)(x[0], math.MaxUint32-9, 0.6) }},
+		"axpy":          {[]int{1, 1}, func(twin bool, x args) { pick(twin, Axpy, axpyGo)(x[0], 0.3, x[1]) }},
+		"scale":         {[]int{1, 1}, func(twin bool, x args) { pick(twin, Scale, scaleGo)(x[0], 0.3, x[1]) }},
+		"dot":           {[]int{1, 1}, func(twin bool, x args) { scaleGo(x[0], pick(twin, Dot, dotGo)(x[0], x[1]), x[1]) }},
+		"distance":      {[]int{1, 1}, func(twin bool, x args) { scaleGo(x[0], pick(twin, Distance, distanceGo)(x[0], x[1]), x[1]) }},
+		"sum":           {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, Sum, sumGo)(x[0], x) }},
+		"tanh":          {[]int{1, 1}, func(twin bool, x args) { pick(twin, Tanh, tanhGo)(x[0], x[1]) }},
+		"tanhGrad":      {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, TanhGrad, tanhGradGo)(x[0], x[1], x[2]) }},
+		"relu":          {[]int{1, 1}, func(twin bool, x args) { pick(twin, ReLU, reluGo)(x[0], x[1]) }},
+		"reluGrad":      {[]int{1, 1, 1}, func(twin bool, x args) { pick(twin, ReLUGrad, reluGradGo)(x[0], x[1], x[2]) }},
+		"gate":          {[]int{1, 2}, func(twin bool, x args) { pick(twin, Gate, gateGo)(x[0], x[1]) }},
+		"gateGrad":      {[]int{2, 1, 2}, func(twin bool, x args) { pick(twin, GateGrad, gateGradGo)(x[0], x[1], x[2]) }},
+		"lstm":          {[]int{1, 1, 4, 4, 1}, func(twin bool, x args) { pick(twin, LSTM, lstmGo)(x[0], x[1], x[2], x[3], x[4]) }},
+		"lstmGrad":      {[]int{4, 1, 1, 1, 1}, func(twin bool, x args) { pick(twin, LSTMGrad, lstmGradGo)(x[0], x[1], x[2], x[3], x[4]) }},
+		"gru":           {[]int{1, 1, 3, 3, 1}, func(twin bool, x args) { pick(twin, GRU, gruGo)(x[0], x[1], x[2], x[3], x[4]) }},
+		"gruGrad":       {[]int{3, 1, 1, 1}, func(twin bool, x args) { pick(twin, GRUGrad, gruGradGo)(x[0], x[1], x[2], x[3]) }},
+		"dropout":       {[]int{1}, func(twin bool, x args) { pick(twin, Dropout, dropoutGo)(x[0], math.MaxUint32-9, 0.6) }},
+		"gelu":          {[]int{1, 1}, func(twin bool, x args) { pick(twin, gelu, GELU.applyGo)(x[0], x[1]) }},
+		"geluGrad":      {[]int{1, 1}, func(twin bool, x args) { pick(twin, geluGrad, GELU.gradGo)(x[0], x[1]) }},
+		"tanhGELU":      {[]int{1, 1}, func(twin bool, x args) { pick(twin, tanhGELU, TanhGELU.applyGo)(x[0], x[1]) }},
+		"tanhGELUGrad":  {[]int{1, 1}, func(twin bool, x args) { pick(twin, tanhGELUGrad, TanhGELU.gradGo)(x[0], x[1]) }},
+		"rectifier":     {[]int{1, 1}, func(twin bool, x args) { pick(twin, rectifier, Rectifier.applyGo)(x[0], x[1]) }},
+		"rectifierGrad": {[]int{1, 1}, func(twin bool, x args) { pick(twin, rectifierGrad, Rectifier.gradGo)(x[0], x[1]) }},
+		"magnitude":     {[]int{1}, func(twin bool, x args) { scaleGo(x[0], pick(twin, magnitude, magnitudeGo)(x[0]), x[0]) }},
+		"rotate":        {[]int{64, 64}, func(twin bool, x args) { scaleGo(x[1], pick(twin, Rotate, rotateGo)(x[0], x[1]), x[1]) }},
+		"normalize": {[]int{1, 1, 1, 1, 1, 1}, func(twin bool, x args) {
+			factor := pick(twin, normalize, normalizeGo)(x[0], x[1], x[2], x[3], x[4], x[5], 1/float32(len(x[0])), 0.01)
+			scaleGo(x[2], factor, x[2])
+		}},
+		"normalizeGrad": {[]int{1, 1, 1, 1, 1, 1}, func(twin bool, x args) {
+			pick(twin, normalizeGrad, normalizeGradGo)(x[0], x[1], x[2], x[3], x[4], x[5], 0.1, 0.7)
+		}},
+		"softmaxColumns": {[]int{5, 5}, func(twin bool, x args) {
+			if n := len(x[0]) / 5; n > 1 {
+				pick(twin, softmaxColumns, softmaxColumnsGo)(&x[0][0], 5, n-1, n, 9)
+				pick(twin, softmaxColumnsGrad, softmaxColumnsGradGo)(&x[1][0], &x[0][0], 5, n-1, n, 0.3)
+			}
+		}},
 		"adam": {[]int{1, 1, 1, 1}, func(twin bool, x args) {
 			mulGo(x[2], x[2], x[2])
 			pick(twin, Adam, adamGo)(x[0], x[1], x[2], x[3], 0.5, 0.01, 0.99)
@@ -147,6 +168,8 @@ func TestProducts(t *testing.T) {
 		m, k, n := 1+r.IntN(20), 1+r.IntN(40), 1+r.IntN(140)
 		if r.IntN(20) == 0 {
 			m, k = 90+r.IntN(20), 250+r.IntN(20)
+		} else if r.IntN(20) == 0 {
+			k = 4*blockDepth - 10 + r.IntN(20)
 		}
 		var guards []func() bool
 		random := func(rows, cols int) Matrix {
@@ -181,8 +204,12 @@ func TestProducts(t *testing.T) {
 			packed.PackTransposed(bT, precision, &s)
 			check("PackTransposed", Matrix{zeros[:], m, n, 0}, func() { Product(c, a, &packed, nil, &s) })
 			if precision != Int8 {
+				check("TransposedProduct", Matrix{zeros[:], m, n, 0}, func() { TransposedProduct(c, aT, b, precision, &s) })
 				check("AddTransposedProduct", c, func() { AddTransposedProduct(c, aT, b, precision, &s) })
 			}
+			packed.PackCompact(NewCompact(bT, precision), precision, &s)
+			tolerance = max(tolerance, 0.02)
+			check("PackCompact", Matrix{zeros[:], m, n, 0}, func() { Product(c, a, &packed, nil, &s) })
 		}
 	}
 }

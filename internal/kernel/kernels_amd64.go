@@ -143,22 +143,28 @@ func dropoutAVX2(dst []float32, seed uint32, keep float32)
 func dropoutAVX512(dst []float32, seed uint32, keep float32)
 
 //go:noescape
-func tileFloat32AVX2(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32)
+func tileFloat32AVX2(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32, ahead int, aheadStep int)
 
 //go:noescape
-func tileFloat32AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32)
+func tileFloat32AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32, ahead int, aheadStep int)
 
 //go:noescape
-func tileBFloat16AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32)
+func tileBFloat16AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32, ahead int, aheadStep int)
 
 //go:noescape
-func tileInt8AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32)
+func tileInt8AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32, ahead int, aheadStep int)
 
 //go:noescape
 func pairAVX512(dst []float32, low []float32, high []float32)
 
 //go:noescape
-func quantizeAVX512(dst []float32, x []float32) float32
+func quantizeAVX512(dst []float32, x []float32, largest float32) float32
+
+//go:noescape
+func magnitudeAVX2(x []float32) float32
+
+//go:noescape
+func magnitudeAVX512(x []float32) float32
 
 //go:noescape
 func transposeBlockAVX2(dst *float32, dstRow int, src *float32, srcRow int)
@@ -171,6 +177,72 @@ func halveAVX512(dst []float32, x []float32)
 
 //go:noescape
 func addHalvesAheadAVX512(dst []float32, x []float32, next []float32)
+
+//go:noescape
+func geluAVX2(dst []float32, x []float32)
+
+//go:noescape
+func geluAVX512(dst []float32, x []float32)
+
+//go:noescape
+func geluGradAVX2(d []float32, x []float32)
+
+//go:noescape
+func geluGradAVX512(d []float32, x []float32)
+
+//go:noescape
+func tanhGELUAVX2(dst []float32, x []float32)
+
+//go:noescape
+func tanhGELUAVX512(dst []float32, x []float32)
+
+//go:noescape
+func tanhGELUGradAVX2(d []float32, x []float32)
+
+//go:noescape
+func tanhGELUGradAVX512(d []float32, x []float32)
+
+//go:noescape
+func rectifierAVX2(dst []float32, x []float32)
+
+//go:noescape
+func rectifierAVX512(dst []float32, x []float32)
+
+//go:noescape
+func rectifierGradAVX2(d []float32, x []float32)
+
+//go:noescape
+func rectifierGradAVX512(d []float32, x []float32)
+
+//go:noescape
+func normalizeAVX2(y []float32, unit []float32, a []float32, b []float32, gain []float32, bias []float32, share float32, epsilon float32) float32
+
+//go:noescape
+func normalizeAVX512(y []float32, unit []float32, a []float32, b []float32, gain []float32, bias []float32, share float32, epsilon float32) float32
+
+//go:noescape
+func normalizeGradAVX2(dx []float32, dGain []float32, dBias []float32, dy []float32, unit []float32, gain []float32, share float32, factor float32)
+
+//go:noescape
+func normalizeGradAVX512(dx []float32, dGain []float32, dBias []float32, dy []float32, unit []float32, gain []float32, share float32, factor float32)
+
+//go:noescape
+func softmaxColumnsAVX2(x *float32, rows int, cols int, stride int, factor float32)
+
+//go:noescape
+func softmaxColumnsAVX512(x *float32, rows int, cols int, stride int, factor float32)
+
+//go:noescape
+func softmaxColumnsGradAVX2(d *float32, p *float32, rows int, cols int, stride int, factor float32)
+
+//go:noescape
+func softmaxColumnsGradAVX512(d *float32, p *float32, rows int, cols int, stride int, factor float32)
+
+//go:noescape
+func rotateAVX2(dst []float32, x []float32) float32
+
+//go:noescape
+func rotateAVX512(dst []float32, x []float32) float32
 
 //go:noescape
 func skipGramAVX2(in []float32, out []float32, stride int, context []int32, targets *[6]int32, labels *[16]float32, rates *[16]float32, scratch []float32)

@@ -3454,63 +3454,90 @@ DATA x00000010<>+48(SB)/8, $0x0000001000000010
 DATA x00000010<>+56(SB)/8, $0x0000001000000010
 GLOBL x00000010<>(SB), RODATA|NOPTR, $64
 
-// func tileFloat32AVX2(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32)
-// Requires: AVX, FMA3
-TEXT ·tileFloat32AVX2(SB), NOSPLIT, $0-96
-	MOVQ   rows+0(FP), AX
-	MOVQ   cols+8(FP), CX
-	CMPQ   AX, $0x06
-	JNE    not6x2
-	CMPQ   CX, $0x08
-	JLE    not6x2
-	MOVQ   b+48(FP), AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y11, Y11, Y11
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+// func tileFloat32AVX2(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32, ahead int, aheadStep int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·tileFloat32AVX2(SB), NOSPLIT, $0-112
+	MOVQ       rows+0(FP), AX
+	MOVQ       cols+8(FP), CX
+	CMPQ       AX, $0x06
+	JNE        not6x2
+	CMPQ       CX, $0x08
+	JLE        not6x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow1
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step1:
+shallow1:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step2:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
-	VBROADCASTSS (DX), Y14
+	VBROADCASTSS (SI), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VFMADD231PS  Y14, Y13, Y1
-	VBROADCASTSS (DX)(SI*1), Y15
+	VBROADCASTSS (SI)(R8*1), Y15
 	VFMADD231PS  Y15, Y12, Y2
 	VFMADD231PS  Y15, Y13, Y3
-	VBROADCASTSS (DX)(SI*2), Y14
+	VBROADCASTSS (SI)(R8*2), Y14
 	VFMADD231PS  Y14, Y12, Y4
 	VFMADD231PS  Y14, Y13, Y5
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS (DI), Y15
 	VFMADD231PS  Y15, Y12, Y6
 	VFMADD231PS  Y15, Y13, Y7
-	VBROADCASTSS (BX)(SI*1), Y14
+	VBROADCASTSS (DI)(R8*1), Y14
 	VFMADD231PS  Y14, Y12, Y8
 	VFMADD231PS  Y14, Y13, Y9
-	VBROADCASTSS (BX)(SI*2), Y15
+	VBROADCASTSS (DI)(R8*2), Y15
 	VFMADD231PS  Y15, Y12, Y10
 	VFMADD231PS  Y15, Y13, Y11
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000040, AX
-	DECQ         R8
-	JNZ          step1
+	DECQ         R10
+	JNZ          step2
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -3518,7 +3545,7 @@ step1:
 	MOVQ         startRow+80(FP), SI
 	SHLQ         $0x02, SI
 	CMPQ         CX, $0x10
-	JNE          partial2
+	JNE          partial3
 	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VADDPS       32(BX), Y1, Y1
@@ -3556,7 +3583,7 @@ step1:
 	VZEROUPPER
 	RET
 
-partial2:
+partial3:
 	SUBQ       $0x08, CX
 	LEAQ       window<>+32(SB), DI
 	IMUL3Q     $-4, CX, CX
@@ -3605,45 +3632,72 @@ partial2:
 	RET
 
 not6x2:
-	CMPQ   AX, $0x06
-	JNE    not6x1
-	CMPQ   CX, $0x00
-	JLE    not6x1
-	MOVQ   b+48(FP), AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y2, Y2, Y2
-	VXORPS Y4, Y4, Y4
-	VXORPS Y6, Y6, Y6
-	VXORPS Y8, Y8, Y8
-	VXORPS Y10, Y10, Y10
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x06
+	JNE        not6x1
+	CMPQ       CX, $0x00
+	JLE        not6x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y10, Y10, Y10
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow4
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step3:
+shallow4:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step5:
 	VMOVUPS      (AX), Y12
-	VBROADCASTSS (DX), Y14
+	VBROADCASTSS (SI), Y14
 	VFMADD231PS  Y14, Y12, Y0
-	VBROADCASTSS (DX)(SI*1), Y15
+	VBROADCASTSS (SI)(R8*1), Y15
 	VFMADD231PS  Y15, Y12, Y2
-	VBROADCASTSS (DX)(SI*2), Y14
+	VBROADCASTSS (SI)(R8*2), Y14
 	VFMADD231PS  Y14, Y12, Y4
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS (DI), Y15
 	VFMADD231PS  Y15, Y12, Y6
-	VBROADCASTSS (BX)(SI*1), Y14
+	VBROADCASTSS (DI)(R8*1), Y14
 	VFMADD231PS  Y14, Y12, Y8
-	VBROADCASTSS (BX)(SI*2), Y15
+	VBROADCASTSS (DI)(R8*2), Y15
 	VFMADD231PS  Y15, Y12, Y10
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000040, AX
-	DECQ         R8
-	JNZ          step3
+	DECQ         R10
+	JNZ          step5
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -3651,7 +3705,7 @@ step3:
 	MOVQ         startRow+80(FP), SI
 	SHLQ         $0x02, SI
 	CMPQ         CX, $0x08
-	JNE          partial4
+	JNE          partial6
 	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	ADDQ         DX, AX
@@ -3677,7 +3731,7 @@ step3:
 	VZEROUPPER
 	RET
 
-partial4:
+partial6:
 	SUBQ       $0x00, CX
 	LEAQ       window<>+32(SB), DI
 	IMUL3Q     $-4, CX, CX
@@ -3714,53 +3768,78 @@ partial4:
 	RET
 
 not6x1:
-	CMPQ   AX, $0x05
-	JNE    not5x2
-	CMPQ   CX, $0x08
-	JLE    not5x2
-	MOVQ   b+48(FP), AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x2
+	CMPQ       CX, $0x08
+	JLE        not5x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow7
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step5:
+shallow7:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step8:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
-	VBROADCASTSS (DX), Y14
+	VBROADCASTSS (SI), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VFMADD231PS  Y14, Y13, Y1
-	VBROADCASTSS (DX)(SI*1), Y15
+	VBROADCASTSS (SI)(R8*1), Y15
 	VFMADD231PS  Y15, Y12, Y2
 	VFMADD231PS  Y15, Y13, Y3
-	VBROADCASTSS (DX)(SI*2), Y14
+	VBROADCASTSS (SI)(R8*2), Y14
 	VFMADD231PS  Y14, Y12, Y4
 	VFMADD231PS  Y14, Y13, Y5
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS (DI), Y15
 	VFMADD231PS  Y15, Y12, Y6
 	VFMADD231PS  Y15, Y13, Y7
-	VBROADCASTSS (BX)(SI*1), Y14
+	VBROADCASTSS (DI)(R8*1), Y14
 	VFMADD231PS  Y14, Y12, Y8
 	VFMADD231PS  Y14, Y13, Y9
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000040, AX
-	DECQ         R8
-	JNZ          step5
+	DECQ         R10
+	JNZ          step8
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -3768,7 +3847,7 @@ step5:
 	MOVQ         startRow+80(FP), SI
 	SHLQ         $0x02, SI
 	CMPQ         CX, $0x10
-	JNE          partial6
+	JNE          partial9
 	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VADDPS       32(BX), Y1, Y1
@@ -3800,7 +3879,7 @@ step5:
 	VZEROUPPER
 	RET
 
-partial6:
+partial9:
 	SUBQ       $0x08, CX
 	LEAQ       window<>+32(SB), DI
 	IMUL3Q     $-4, CX, CX
@@ -3842,42 +3921,67 @@ partial6:
 	RET
 
 not5x2:
-	CMPQ   AX, $0x05
-	JNE    not5x1
-	CMPQ   CX, $0x00
-	JLE    not5x1
-	MOVQ   b+48(FP), AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y2, Y2, Y2
-	VXORPS Y4, Y4, Y4
-	VXORPS Y6, Y6, Y6
-	VXORPS Y8, Y8, Y8
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x1
+	CMPQ       CX, $0x00
+	JLE        not5x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y8, Y8, Y8
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow10
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step7:
+shallow10:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step11:
 	VMOVUPS      (AX), Y12
-	VBROADCASTSS (DX), Y14
+	VBROADCASTSS (SI), Y14
 	VFMADD231PS  Y14, Y12, Y0
-	VBROADCASTSS (DX)(SI*1), Y15
+	VBROADCASTSS (SI)(R8*1), Y15
 	VFMADD231PS  Y15, Y12, Y2
-	VBROADCASTSS (DX)(SI*2), Y14
+	VBROADCASTSS (SI)(R8*2), Y14
 	VFMADD231PS  Y14, Y12, Y4
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS (DI), Y15
 	VFMADD231PS  Y15, Y12, Y6
-	VBROADCASTSS (BX)(SI*1), Y14
+	VBROADCASTSS (DI)(R8*1), Y14
 	VFMADD231PS  Y14, Y12, Y8
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000040, AX
-	DECQ         R8
-	JNZ          step7
+	DECQ         R10
+	JNZ          step11
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -3885,7 +3989,7 @@ step7:
 	MOVQ         startRow+80(FP), SI
 	SHLQ         $0x02, SI
 	CMPQ         CX, $0x08
-	JNE          partial8
+	JNE          partial12
 	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	ADDQ         DX, AX
@@ -3907,7 +4011,7 @@ step7:
 	VZEROUPPER
 	RET
 
-partial8:
+partial12:
 	SUBQ       $0x00, CX
 	LEAQ       window<>+32(SB), DI
 	IMUL3Q     $-4, CX, CX
@@ -3939,48 +4043,71 @@ partial8:
 	RET
 
 not5x1:
-	CMPQ   AX, $0x04
-	JNE    not4x2
-	CMPQ   CX, $0x08
-	JLE    not4x2
-	MOVQ   b+48(FP), AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x2
+	CMPQ       CX, $0x08
+	JLE        not4x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow13
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step9:
+shallow13:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step14:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
-	VBROADCASTSS (DX), Y14
+	VBROADCASTSS (SI), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VFMADD231PS  Y14, Y13, Y1
-	VBROADCASTSS (DX)(SI*1), Y15
+	VBROADCASTSS (SI)(R8*1), Y15
 	VFMADD231PS  Y15, Y12, Y2
 	VFMADD231PS  Y15, Y13, Y3
-	VBROADCASTSS (DX)(SI*2), Y14
+	VBROADCASTSS (SI)(R8*2), Y14
 	VFMADD231PS  Y14, Y12, Y4
 	VFMADD231PS  Y14, Y13, Y5
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS (DI), Y15
 	VFMADD231PS  Y15, Y12, Y6
 	VFMADD231PS  Y15, Y13, Y7
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000040, AX
-	DECQ         R8
-	JNZ          step9
+	DECQ         R10
+	JNZ          step14
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -3988,7 +4115,7 @@ step9:
 	MOVQ         startRow+80(FP), SI
 	SHLQ         $0x02, SI
 	CMPQ         CX, $0x10
-	JNE          partial10
+	JNE          partial15
 	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VADDPS       32(BX), Y1, Y1
@@ -4014,7 +4141,7 @@ step9:
 	VZEROUPPER
 	RET
 
-partial10:
+partial15:
 	SUBQ       $0x08, CX
 	LEAQ       window<>+32(SB), DI
 	IMUL3Q     $-4, CX, CX
@@ -4049,39 +4176,62 @@ partial10:
 	RET
 
 not4x2:
-	CMPQ   AX, $0x04
-	JNE    not4x1
-	CMPQ   CX, $0x00
-	JLE    not4x1
-	MOVQ   b+48(FP), AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y2, Y2, Y2
-	VXORPS Y4, Y4, Y4
-	VXORPS Y6, Y6, Y6
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x1
+	CMPQ       CX, $0x00
+	JLE        not4x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y6, Y6, Y6
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow16
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step11:
+shallow16:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step17:
 	VMOVUPS      (AX), Y12
-	VBROADCASTSS (DX), Y14
+	VBROADCASTSS (SI), Y14
 	VFMADD231PS  Y14, Y12, Y0
-	VBROADCASTSS (DX)(SI*1), Y15
+	VBROADCASTSS (SI)(R8*1), Y15
 	VFMADD231PS  Y15, Y12, Y2
-	VBROADCASTSS (DX)(SI*2), Y14
+	VBROADCASTSS (SI)(R8*2), Y14
 	VFMADD231PS  Y14, Y12, Y4
-	VBROADCASTSS (BX), Y15
+	VBROADCASTSS (DI), Y15
 	VFMADD231PS  Y15, Y12, Y6
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000040, AX
-	DECQ         R8
-	JNZ          step11
+	DECQ         R10
+	JNZ          step17
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -4089,7 +4239,7 @@ step11:
 	MOVQ         startRow+80(FP), SI
 	SHLQ         $0x02, SI
 	CMPQ         CX, $0x08
-	JNE          partial12
+	JNE          partial18
 	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	ADDQ         DX, AX
@@ -4107,7 +4257,7 @@ step11:
 	VZEROUPPER
 	RET
 
-partial12:
+partial18:
 	SUBQ       $0x00, CX
 	LEAQ       window<>+32(SB), DI
 	IMUL3Q     $-4, CX, CX
@@ -4134,42 +4284,63 @@ partial12:
 	RET
 
 not4x1:
-	CMPQ   AX, $0x03
-	JNE    not3x2
-	CMPQ   CX, $0x08
-	JLE    not3x2
-	MOVQ   b+48(FP), AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x2
+	CMPQ       CX, $0x08
+	JLE        not3x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow19
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step13:
+shallow19:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step20:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
-	VBROADCASTSS (DX), Y14
+	VBROADCASTSS (SI), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VFMADD231PS  Y14, Y13, Y1
-	VBROADCASTSS (DX)(SI*1), Y15
+	VBROADCASTSS (SI)(R8*1), Y15
 	VFMADD231PS  Y15, Y12, Y2
 	VFMADD231PS  Y15, Y13, Y3
-	VBROADCASTSS (DX)(SI*2), Y14
+	VBROADCASTSS (SI)(R8*2), Y14
 	VFMADD231PS  Y14, Y12, Y4
 	VFMADD231PS  Y14, Y13, Y5
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000040, AX
-	DECQ         R8
-	JNZ          step13
+	DECQ         R10
+	JNZ          step20
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -4177,7 +4348,7 @@ step13:
 	MOVQ         startRow+80(FP), SI
 	SHLQ         $0x02, SI
 	CMPQ         CX, $0x10
-	JNE          partial14
+	JNE          partial21
 	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VADDPS       32(BX), Y1, Y1
@@ -4197,7 +4368,7 @@ step13:
 	VZEROUPPER
 	RET
 
-partial14:
+partial21:
 	SUBQ       $0x08, CX
 	LEAQ       window<>+32(SB), DI
 	IMUL3Q     $-4, CX, CX
@@ -4225,35 +4396,56 @@ partial14:
 	RET
 
 not3x2:
-	CMPQ   AX, $0x03
-	JNE    not3x1
-	CMPQ   CX, $0x00
-	JLE    not3x1
-	MOVQ   b+48(FP), AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y2, Y2, Y2
-	VXORPS Y4, Y4, Y4
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x1
+	CMPQ       CX, $0x00
+	JLE        not3x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y4, Y4, Y4
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow22
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step15:
+shallow22:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step23:
 	VMOVUPS      (AX), Y12
-	VBROADCASTSS (DX), Y14
+	VBROADCASTSS (SI), Y14
 	VFMADD231PS  Y14, Y12, Y0
-	VBROADCASTSS (DX)(SI*1), Y15
+	VBROADCASTSS (SI)(R8*1), Y15
 	VFMADD231PS  Y15, Y12, Y2
-	VBROADCASTSS (DX)(SI*2), Y14
+	VBROADCASTSS (SI)(R8*2), Y14
 	VFMADD231PS  Y14, Y12, Y4
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000040, AX
-	DECQ         R8
-	JNZ          step15
+	DECQ         R10
+	JNZ          step23
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -4261,7 +4453,7 @@ step15:
 	MOVQ         startRow+80(FP), SI
 	SHLQ         $0x02, SI
 	CMPQ         CX, $0x08
-	JNE          partial16
+	JNE          partial24
 	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	ADDQ         DX, AX
@@ -4275,7 +4467,7 @@ step15:
 	VZEROUPPER
 	RET
 
-partial16:
+partial24:
 	SUBQ       $0x00, CX
 	LEAQ       window<>+32(SB), DI
 	IMUL3Q     $-4, CX, CX
@@ -4315,7 +4507,7 @@ not3x1:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step17:
+step25:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
 	VBROADCASTSS (DX), Y14
@@ -4327,7 +4519,7 @@ step17:
 	ADDQ         DI, DX
 	ADDQ         $0x00000040, AX
 	DECQ         R8
-	JNZ          step17
+	JNZ          step25
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -4335,7 +4527,7 @@ step17:
 	MOVQ         startRow+80(FP), SI
 	SHLQ         $0x02, SI
 	CMPQ         CX, $0x10
-	JNE          partial18
+	JNE          partial26
 	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VADDPS       32(BX), Y1, Y1
@@ -4349,7 +4541,7 @@ step17:
 	VZEROUPPER
 	RET
 
-partial18:
+partial26:
 	SUBQ       $0x08, CX
 	LEAQ       window<>+32(SB), DI
 	IMUL3Q     $-4, CX, CX
@@ -4386,7 +4578,7 @@ not2x2:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step19:
+step27:
 	VMOVUPS      (AX), Y12
 	VBROADCASTSS (DX), Y14
 	VFMADD231PS  Y14, Y12, Y0
@@ -4395,7 +4587,7 @@ step19:
 	ADDQ         DI, DX
 	ADDQ         $0x00000040, AX
 	DECQ         R8
-	JNZ          step19
+	JNZ          step27
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -4403,7 +4595,7 @@ step19:
 	MOVQ         startRow+80(FP), SI
 	SHLQ         $0x02, SI
 	CMPQ         CX, $0x08
-	JNE          partial20
+	JNE          partial28
 	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	ADDQ         DX, AX
@@ -4413,7 +4605,7 @@ step19:
 	VZEROUPPER
 	RET
 
-partial20:
+partial28:
 	SUBQ       $0x00, CX
 	LEAQ       window<>+32(SB), DI
 	IMUL3Q     $-4, CX, CX
@@ -4446,7 +4638,7 @@ not2x1:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step21:
+step29:
 	VMOVUPS      (AX), Y12
 	VMOVUPS      32(AX), Y13
 	VBROADCASTSS (DX), Y14
@@ -4455,7 +4647,7 @@ step21:
 	ADDQ         DI, DX
 	ADDQ         $0x00000040, AX
 	DECQ         R8
-	JNZ          step21
+	JNZ          step29
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -4463,7 +4655,7 @@ step21:
 	MOVQ         startRow+80(FP), BX
 	SHLQ         $0x02, BX
 	CMPQ         CX, $0x10
-	JNE          partial22
+	JNE          partial30
 	VADDPS       (DX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VADDPS       32(DX), Y1, Y1
@@ -4471,7 +4663,7 @@ step21:
 	VZEROUPPER
 	RET
 
-partial22:
+partial30:
 	SUBQ       $0x08, CX
 	LEAQ       window<>+32(SB), BX
 	IMUL3Q     $-4, CX, CX
@@ -4500,14 +4692,14 @@ not1x2:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step23:
+step31:
 	VMOVUPS      (AX), Y12
 	VBROADCASTSS (DX), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	ADDQ         DI, DX
 	ADDQ         $0x00000040, AX
 	DECQ         R8
-	JNZ          step23
+	JNZ          step31
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -4515,13 +4707,13 @@ step23:
 	MOVQ         startRow+80(FP), BX
 	SHLQ         $0x02, BX
 	CMPQ         CX, $0x08
-	JNE          partial24
+	JNE          partial32
 	VADDPS       (DX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VZEROUPPER
 	RET
 
-partial24:
+partial32:
 	SUBQ       $0x00, CX
 	LEAQ       window<>+32(SB), BX
 	IMUL3Q     $-4, CX, CX
@@ -4536,89 +4728,134 @@ not1x1:
 	VZEROUPPER
 	RET
 
-// func tileFloat32AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
-TEXT ·tileFloat32AVX512(SB), NOSPLIT, $0-96
-	MOVQ   rows+0(FP), AX
-	MOVQ   cols+8(FP), CX
-	CMPQ   AX, $0x06
-	JNE    not6x4
-	CMPQ   CX, $0x30
-	JLE    not6x4
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	VXORPS Z22, Z22, Z22
-	VXORPS Z23, Z23, Z23
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+// func tileFloat32AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32, ahead int, aheadStep int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
+TEXT ·tileFloat32AVX512(SB), NOSPLIT, $0-112
+	MOVQ       rows+0(FP), AX
+	MOVQ       cols+8(FP), CX
+	CMPQ       AX, $0x06
+	JNE        not6x4
+	CMPQ       CX, $0x30
+	JLE        not6x4
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	VXORPS     Z23, Z23, Z23
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow1
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step1:
+shallow1:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step2:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
 	VFMADD231PS  Z28, Z27, Z3
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
 	VFMADD231PS  Z29, Z26, Z6
 	VFMADD231PS  Z29, Z27, Z7
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
 	VFMADD231PS  Z28, Z27, Z11
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
 	VFMADD231PS  Z29, Z25, Z13
 	VFMADD231PS  Z29, Z26, Z14
 	VFMADD231PS  Z29, Z27, Z15
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VFMADD231PS  Z28, Z24, Z16
 	VFMADD231PS  Z28, Z25, Z17
 	VFMADD231PS  Z28, Z26, Z18
 	VFMADD231PS  Z28, Z27, Z19
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	VFMADD231PS  Z29, Z24, Z20
 	VFMADD231PS  Z29, Z25, Z21
 	VFMADD231PS  Z29, Z26, Z22
 	VFMADD231PS  Z29, Z27, Z23
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step1
+	DECQ         R10
+	JNZ          step2
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -4697,71 +4934,110 @@ step1:
 	RET
 
 not6x4:
-	CMPQ   AX, $0x06
-	JNE    not6x3
-	CMPQ   CX, $0x20
-	JLE    not6x3
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	VXORPS Z22, Z22, Z22
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x06
+	JNE        not6x3
+	CMPQ       CX, $0x20
+	JLE        not6x3
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow3
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step2:
+shallow3:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step4:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
 	VFMADD231PS  Z29, Z26, Z6
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
 	VFMADD231PS  Z29, Z25, Z13
 	VFMADD231PS  Z29, Z26, Z14
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VFMADD231PS  Z28, Z24, Z16
 	VFMADD231PS  Z28, Z25, Z17
 	VFMADD231PS  Z28, Z26, Z18
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	VFMADD231PS  Z29, Z24, Z20
 	VFMADD231PS  Z29, Z25, Z21
 	VFMADD231PS  Z29, Z26, Z22
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step2
+	DECQ         R10
+	JNZ          step4
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -4828,58 +5104,91 @@ step2:
 	RET
 
 not6x3:
-	CMPQ   AX, $0x06
-	JNE    not6x2
-	CMPQ   CX, $0x10
-	JLE    not6x2
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x06
+	JNE        not6x2
+	CMPQ       CX, $0x10
+	JLE        not6x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow5
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step3:
+shallow5:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step6:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
 	VFMADD231PS  Z29, Z25, Z13
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VFMADD231PS  Z28, Z24, Z16
 	VFMADD231PS  Z28, Z25, Z17
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	VFMADD231PS  Z29, Z24, Z20
 	VFMADD231PS  Z29, Z25, Z21
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step3
+	DECQ         R10
+	JNZ          step6
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -4934,45 +5243,72 @@ step3:
 	RET
 
 not6x2:
-	CMPQ   AX, $0x06
-	JNE    not6x1
-	CMPQ   CX, $0x00
-	JLE    not6x1
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z4, Z4, Z4
-	VXORPS Z8, Z8, Z8
-	VXORPS Z12, Z12, Z12
-	VXORPS Z16, Z16, Z16
-	VXORPS Z20, Z20, Z20
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x06
+	JNE        not6x1
+	CMPQ       CX, $0x00
+	JLE        not6x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z20, Z20, Z20
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow7
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step4:
+shallow7:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step8:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VFMADD231PS  Z28, Z24, Z16
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	VFMADD231PS  Z29, Z24, Z20
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step4
+	DECQ         R10
+	JNZ          step8
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -5015,75 +5351,115 @@ step4:
 	RET
 
 not6x1:
-	CMPQ   AX, $0x05
-	JNE    not5x4
-	CMPQ   CX, $0x30
-	JLE    not5x4
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x4
+	CMPQ       CX, $0x30
+	JLE        not5x4
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow9
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step5:
+shallow9:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step10:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
 	VFMADD231PS  Z28, Z27, Z3
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
 	VFMADD231PS  Z29, Z26, Z6
 	VFMADD231PS  Z29, Z27, Z7
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
 	VFMADD231PS  Z28, Z27, Z11
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
 	VFMADD231PS  Z29, Z25, Z13
 	VFMADD231PS  Z29, Z26, Z14
 	VFMADD231PS  Z29, Z27, Z15
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VFMADD231PS  Z28, Z24, Z16
 	VFMADD231PS  Z28, Z25, Z17
 	VFMADD231PS  Z28, Z26, Z18
 	VFMADD231PS  Z28, Z27, Z19
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step5
+	DECQ         R10
+	JNZ          step10
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -5151,64 +5527,99 @@ step5:
 	RET
 
 not5x4:
-	CMPQ   AX, $0x05
-	JNE    not5x3
-	CMPQ   CX, $0x20
-	JLE    not5x3
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x3
+	CMPQ       CX, $0x20
+	JLE        not5x3
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow11
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step6:
+shallow11:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step12:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
 	VFMADD231PS  Z29, Z26, Z6
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
 	VFMADD231PS  Z29, Z25, Z13
 	VFMADD231PS  Z29, Z26, Z14
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VFMADD231PS  Z28, Z24, Z16
 	VFMADD231PS  Z28, Z25, Z17
 	VFMADD231PS  Z28, Z26, Z18
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step6
+	DECQ         R10
+	JNZ          step12
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -5266,53 +5677,83 @@ step6:
 	RET
 
 not5x3:
-	CMPQ   AX, $0x05
-	JNE    not5x2
-	CMPQ   CX, $0x10
-	JLE    not5x2
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x2
+	CMPQ       CX, $0x10
+	JLE        not5x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow13
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step7:
+shallow13:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step14:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
 	VFMADD231PS  Z29, Z25, Z13
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VFMADD231PS  Z28, Z24, Z16
 	VFMADD231PS  Z28, Z25, Z17
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step7
+	DECQ         R10
+	JNZ          step14
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -5360,42 +5801,67 @@ step7:
 	RET
 
 not5x2:
-	CMPQ   AX, $0x05
-	JNE    not5x1
-	CMPQ   CX, $0x00
-	JLE    not5x1
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z4, Z4, Z4
-	VXORPS Z8, Z8, Z8
-	VXORPS Z12, Z12, Z12
-	VXORPS Z16, Z16, Z16
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x1
+	CMPQ       CX, $0x00
+	JLE        not5x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z16, Z16, Z16
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow15
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step8:
+shallow15:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step16:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VFMADD231PS  Z28, Z24, Z16
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step8
+	DECQ         R10
+	JNZ          step16
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -5433,66 +5899,101 @@ step8:
 	RET
 
 not5x1:
-	CMPQ   AX, $0x04
-	JNE    not4x4
-	CMPQ   CX, $0x30
-	JLE    not4x4
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x4
+	CMPQ       CX, $0x30
+	JLE        not4x4
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow17
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step9:
+shallow17:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step18:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
 	VFMADD231PS  Z28, Z27, Z3
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
 	VFMADD231PS  Z29, Z26, Z6
 	VFMADD231PS  Z29, Z27, Z7
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
 	VFMADD231PS  Z28, Z27, Z11
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
 	VFMADD231PS  Z29, Z25, Z13
 	VFMADD231PS  Z29, Z26, Z14
 	VFMADD231PS  Z29, Z27, Z15
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step9
+	DECQ         R10
+	JNZ          step18
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -5549,57 +6050,88 @@ step9:
 	RET
 
 not4x4:
-	CMPQ   AX, $0x04
-	JNE    not4x3
-	CMPQ   CX, $0x20
-	JLE    not4x3
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x3
+	CMPQ       CX, $0x20
+	JLE        not4x3
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow19
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step10:
+shallow19:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step20:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
 	VFMADD231PS  Z29, Z26, Z6
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
 	VFMADD231PS  Z29, Z25, Z13
 	VFMADD231PS  Z29, Z26, Z14
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step10
+	DECQ         R10
+	JNZ          step20
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -5648,48 +6180,75 @@ step10:
 	RET
 
 not4x3:
-	CMPQ   AX, $0x04
-	JNE    not4x2
-	CMPQ   CX, $0x10
-	JLE    not4x2
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x2
+	CMPQ       CX, $0x10
+	JLE        not4x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow21
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step11:
+shallow21:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step22:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
 	VFMADD231PS  Z29, Z25, Z13
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step11
+	DECQ         R10
+	JNZ          step22
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -5730,39 +6289,62 @@ step11:
 	RET
 
 not4x2:
-	CMPQ   AX, $0x04
-	JNE    not4x1
-	CMPQ   CX, $0x00
-	JLE    not4x1
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z4, Z4, Z4
-	VXORPS Z8, Z8, Z8
-	VXORPS Z12, Z12, Z12
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x1
+	CMPQ       CX, $0x00
+	JLE        not4x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z12, Z12, Z12
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow23
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step12:
+shallow23:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step24:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VFMADD231PS  Z29, Z24, Z12
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step12
+	DECQ         R10
+	JNZ          step24
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -5795,56 +6377,86 @@ step12:
 	RET
 
 not4x1:
-	CMPQ   AX, $0x03
-	JNE    not3x4
-	CMPQ   CX, $0x30
-	JLE    not3x4
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x4
+	CMPQ       CX, $0x30
+	JLE        not3x4
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow25
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step13:
+shallow25:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step26:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
 	VFMADD231PS  Z28, Z27, Z3
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
 	VFMADD231PS  Z29, Z26, Z6
 	VFMADD231PS  Z29, Z27, Z7
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
 	VFMADD231PS  Z28, Z27, Z11
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step13
+	DECQ         R10
+	JNZ          step26
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -5890,49 +6502,76 @@ step13:
 	RET
 
 not3x4:
-	CMPQ   AX, $0x03
-	JNE    not3x3
-	CMPQ   CX, $0x20
-	JLE    not3x3
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x3
+	CMPQ       CX, $0x20
+	JLE        not3x3
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow27
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step14:
+shallow27:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step28:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
 	VFMADD231PS  Z29, Z26, Z6
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step14
+	DECQ         R10
+	JNZ          step28
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -5972,42 +6611,66 @@ step14:
 	RET
 
 not3x3:
-	CMPQ   AX, $0x03
-	JNE    not3x2
-	CMPQ   CX, $0x10
-	JLE    not3x2
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x2
+	CMPQ       CX, $0x10
+	JLE        not3x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow29
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step15:
+shallow29:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step30:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
 	VFMADD231PS  Z29, Z25, Z5
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step15
+	DECQ         R10
+	JNZ          step30
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6041,35 +6704,56 @@ step15:
 	RET
 
 not3x2:
-	CMPQ   AX, $0x03
-	JNE    not3x1
-	CMPQ   CX, $0x00
-	JLE    not3x1
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z4, Z4, Z4
-	VXORPS Z8, Z8, Z8
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x1
+	CMPQ       CX, $0x00
+	JLE        not3x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z8, Z8, Z8
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow31
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step16:
+shallow31:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step32:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VFMADD231PS  Z28, Z24, Z0
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VFMADD231PS  Z29, Z24, Z4
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step16
+	DECQ         R10
+	JNZ          step32
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6119,7 +6803,7 @@ not3x1:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step17:
+step33:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -6137,7 +6821,7 @@ step17:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step17
+	JNZ          step33
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6192,7 +6876,7 @@ not2x4:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step18:
+step34:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -6207,7 +6891,7 @@ step18:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step18
+	JNZ          step34
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6256,7 +6940,7 @@ not2x3:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step19:
+step35:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VBROADCASTSS (DX), Z28
@@ -6268,7 +6952,7 @@ step19:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step19
+	JNZ          step35
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6311,7 +6995,7 @@ not2x2:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step20:
+step36:
 	VMOVUPS      (AX), Z24
 	VBROADCASTSS (DX), Z28
 	VFMADD231PS  Z28, Z24, Z0
@@ -6320,7 +7004,7 @@ step20:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step20
+	JNZ          step36
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6361,7 +7045,7 @@ not2x1:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step21:
+step37:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -6374,7 +7058,7 @@ step21:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step21
+	JNZ          step37
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6415,7 +7099,7 @@ not1x4:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step22:
+step38:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -6426,7 +7110,7 @@ step22:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step22
+	JNZ          step38
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6464,7 +7148,7 @@ not1x3:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step23:
+step39:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VBROADCASTSS (DX), Z28
@@ -6473,7 +7157,7 @@ step23:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step23
+	JNZ          step39
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6508,14 +7192,14 @@ not1x2:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step24:
+step40:
 	VMOVUPS      (AX), Z24
 	VBROADCASTSS (DX), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step24
+	JNZ          step40
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6536,55 +7220,97 @@ not1x1:
 	VZEROUPPER
 	RET
 
-// func tileBFloat16AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
-TEXT ·tileBFloat16AVX512(SB), NOSPLIT, $0-96
-	MOVQ   rows+0(FP), AX
-	MOVQ   cols+8(FP), CX
-	CMPQ   AX, $0x06
-	JNE    not6x4
-	CMPQ   CX, $0x30
-	JLE    not6x4
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	VXORPS Z22, Z22, Z22
-	VXORPS Z23, Z23, Z23
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+// func tileBFloat16AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32, ahead int, aheadStep int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, MMX+
+TEXT ·tileBFloat16AVX512(SB), NOSPLIT, $0-112
+	MOVQ       rows+0(FP), AX
+	MOVQ       cols+8(FP), CX
+	CMPQ       AX, $0x06
+	JNE        not6x4
+	CMPQ       CX, $0x30
+	JLE        not6x4
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	VXORPS     Z23, Z23, Z23
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow1
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step1:
+shallow1:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step2:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
@@ -6593,7 +7319,7 @@ step1:
 	WORD         $0xd452
 	LONG         $0x40269262
 	WORD         $0xdc52
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
@@ -6602,7 +7328,7 @@ step1:
 	WORD         $0xf552
 	LONG         $0x40269262
 	WORD         $0xfd52
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
@@ -6611,7 +7337,7 @@ step1:
 	WORD         $0xd452
 	LONG         $0x40261262
 	WORD         $0xdc52
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
 	LONG         $0x40361262
@@ -6620,7 +7346,7 @@ step1:
 	WORD         $0xf552
 	LONG         $0x40261262
 	WORD         $0xfd52
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	LONG         $0x403e8262
 	WORD         $0xc452
 	LONG         $0x40368262
@@ -6629,7 +7355,7 @@ step1:
 	WORD         $0xd452
 	LONG         $0x40268262
 	WORD         $0xdc52
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	LONG         $0x403e8262
 	WORD         $0xe552
 	LONG         $0x40368262
@@ -6638,11 +7364,14 @@ step1:
 	WORD         $0xf552
 	LONG         $0x40268262
 	WORD         $0xfd52
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step1
+	DECQ         R10
+	JNZ          step2
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6721,89 +7450,128 @@ step1:
 	RET
 
 not6x4:
-	CMPQ   AX, $0x06
-	JNE    not6x3
-	CMPQ   CX, $0x20
-	JLE    not6x3
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	VXORPS Z22, Z22, Z22
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x06
+	JNE        not6x3
+	CMPQ       CX, $0x20
+	JLE        not6x3
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow3
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step2:
+shallow3:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step4:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
 	WORD         $0xcc52
 	LONG         $0x402e9262
 	WORD         $0xd452
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
 	WORD         $0xed52
 	LONG         $0x402e9262
 	WORD         $0xf552
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
 	WORD         $0xcc52
 	LONG         $0x402e1262
 	WORD         $0xd452
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
 	LONG         $0x40361262
 	WORD         $0xed52
 	LONG         $0x402e1262
 	WORD         $0xf552
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	LONG         $0x403e8262
 	WORD         $0xc452
 	LONG         $0x40368262
 	WORD         $0xcc52
 	LONG         $0x402e8262
 	WORD         $0xd452
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	LONG         $0x403e8262
 	WORD         $0xe552
 	LONG         $0x40368262
 	WORD         $0xed52
 	LONG         $0x402e8262
 	WORD         $0xf552
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step2
+	DECQ         R10
+	JNZ          step4
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6870,70 +7638,103 @@ step2:
 	RET
 
 not6x3:
-	CMPQ   AX, $0x06
-	JNE    not6x2
-	CMPQ   CX, $0x10
-	JLE    not6x2
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x06
+	JNE        not6x2
+	CMPQ       CX, $0x10
+	JLE        not6x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow5
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step3:
+shallow5:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step6:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
 	WORD         $0xcc52
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
 	WORD         $0xed52
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
 	WORD         $0xcc52
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
 	LONG         $0x40361262
 	WORD         $0xed52
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	LONG         $0x403e8262
 	WORD         $0xc452
 	LONG         $0x40368262
 	WORD         $0xcc52
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	LONG         $0x403e8262
 	WORD         $0xe552
 	LONG         $0x40368262
 	WORD         $0xed52
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step3
+	DECQ         R10
+	JNZ          step6
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -6988,51 +7789,78 @@ step3:
 	RET
 
 not6x2:
-	CMPQ   AX, $0x06
-	JNE    not6x1
-	CMPQ   CX, $0x00
-	JLE    not6x1
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z4, Z4, Z4
-	VXORPS Z8, Z8, Z8
-	VXORPS Z12, Z12, Z12
-	VXORPS Z16, Z16, Z16
-	VXORPS Z20, Z20, Z20
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x06
+	JNE        not6x1
+	CMPQ       CX, $0x00
+	JLE        not6x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z20, Z20, Z20
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow7
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step4:
+shallow7:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step8:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	LONG         $0x403e8262
 	WORD         $0xc452
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	LONG         $0x403e8262
 	WORD         $0xe552
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step4
+	DECQ         R10
+	JNZ          step8
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -7075,46 +7903,83 @@ step4:
 	RET
 
 not6x1:
-	CMPQ   AX, $0x05
-	JNE    not5x4
-	CMPQ   CX, $0x30
-	JLE    not5x4
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x4
+	CMPQ       CX, $0x30
+	JLE        not5x4
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow9
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step5:
+shallow9:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step10:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
@@ -7123,7 +7988,7 @@ step5:
 	WORD         $0xd452
 	LONG         $0x40269262
 	WORD         $0xdc52
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
@@ -7132,7 +7997,7 @@ step5:
 	WORD         $0xf552
 	LONG         $0x40269262
 	WORD         $0xfd52
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
@@ -7141,7 +8006,7 @@ step5:
 	WORD         $0xd452
 	LONG         $0x40261262
 	WORD         $0xdc52
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
 	LONG         $0x40361262
@@ -7150,7 +8015,7 @@ step5:
 	WORD         $0xf552
 	LONG         $0x40261262
 	WORD         $0xfd52
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	LONG         $0x403e8262
 	WORD         $0xc452
 	LONG         $0x40368262
@@ -7159,11 +8024,14 @@ step5:
 	WORD         $0xd452
 	LONG         $0x40268262
 	WORD         $0xdc52
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step5
+	DECQ         R10
+	JNZ          step10
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -7231,79 +8099,114 @@ step5:
 	RET
 
 not5x4:
-	CMPQ   AX, $0x05
-	JNE    not5x3
-	CMPQ   CX, $0x20
-	JLE    not5x3
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x3
+	CMPQ       CX, $0x20
+	JLE        not5x3
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow11
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step6:
+shallow11:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step12:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
 	WORD         $0xcc52
 	LONG         $0x402e9262
 	WORD         $0xd452
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
 	WORD         $0xed52
 	LONG         $0x402e9262
 	WORD         $0xf552
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
 	WORD         $0xcc52
 	LONG         $0x402e1262
 	WORD         $0xd452
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
 	LONG         $0x40361262
 	WORD         $0xed52
 	LONG         $0x402e1262
 	WORD         $0xf552
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	LONG         $0x403e8262
 	WORD         $0xc452
 	LONG         $0x40368262
 	WORD         $0xcc52
 	LONG         $0x402e8262
 	WORD         $0xd452
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step6
+	DECQ         R10
+	JNZ          step12
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -7361,63 +8264,93 @@ step6:
 	RET
 
 not5x3:
-	CMPQ   AX, $0x05
-	JNE    not5x2
-	CMPQ   CX, $0x10
-	JLE    not5x2
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x2
+	CMPQ       CX, $0x10
+	JLE        not5x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow13
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step7:
+shallow13:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step14:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
 	WORD         $0xcc52
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
 	WORD         $0xed52
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
 	WORD         $0xcc52
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
 	LONG         $0x40361262
 	WORD         $0xed52
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	LONG         $0x403e8262
 	WORD         $0xc452
 	LONG         $0x40368262
 	WORD         $0xcc52
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step7
+	DECQ         R10
+	JNZ          step14
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -7465,47 +8398,72 @@ step7:
 	RET
 
 not5x2:
-	CMPQ   AX, $0x05
-	JNE    not5x1
-	CMPQ   CX, $0x00
-	JLE    not5x1
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z4, Z4, Z4
-	VXORPS Z8, Z8, Z8
-	VXORPS Z12, Z12, Z12
-	VXORPS Z16, Z16, Z16
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x1
+	CMPQ       CX, $0x00
+	JLE        not5x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z16, Z16, Z16
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow15
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step8:
+shallow15:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step16:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	LONG         $0x403e8262
 	WORD         $0xc452
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step8
+	DECQ         R10
+	JNZ          step16
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -7543,42 +8501,74 @@ step8:
 	RET
 
 not5x1:
-	CMPQ   AX, $0x04
-	JNE    not4x4
-	CMPQ   CX, $0x30
-	JLE    not4x4
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x4
+	CMPQ       CX, $0x30
+	JLE        not4x4
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow17
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step9:
+shallow17:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step18:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
@@ -7587,7 +8577,7 @@ step9:
 	WORD         $0xd452
 	LONG         $0x40269262
 	WORD         $0xdc52
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
@@ -7596,7 +8586,7 @@ step9:
 	WORD         $0xf552
 	LONG         $0x40269262
 	WORD         $0xfd52
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
@@ -7605,7 +8595,7 @@ step9:
 	WORD         $0xd452
 	LONG         $0x40261262
 	WORD         $0xdc52
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
 	LONG         $0x40361262
@@ -7614,11 +8604,14 @@ step9:
 	WORD         $0xf552
 	LONG         $0x40261262
 	WORD         $0xfd52
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step9
+	DECQ         R10
+	JNZ          step18
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -7675,69 +8668,100 @@ step9:
 	RET
 
 not4x4:
-	CMPQ   AX, $0x04
-	JNE    not4x3
-	CMPQ   CX, $0x20
-	JLE    not4x3
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x3
+	CMPQ       CX, $0x20
+	JLE        not4x3
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow19
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step10:
+shallow19:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step20:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
 	WORD         $0xcc52
 	LONG         $0x402e9262
 	WORD         $0xd452
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
 	WORD         $0xed52
 	LONG         $0x402e9262
 	WORD         $0xf552
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
 	WORD         $0xcc52
 	LONG         $0x402e1262
 	WORD         $0xd452
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
 	LONG         $0x40361262
 	WORD         $0xed52
 	LONG         $0x402e1262
 	WORD         $0xf552
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step10
+	DECQ         R10
+	JNZ          step20
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -7786,56 +8810,83 @@ step10:
 	RET
 
 not4x3:
-	CMPQ   AX, $0x04
-	JNE    not4x2
-	CMPQ   CX, $0x10
-	JLE    not4x2
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x2
+	CMPQ       CX, $0x10
+	JLE        not4x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow21
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step11:
+shallow21:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step22:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
 	WORD         $0xcc52
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
 	WORD         $0xed52
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
 	WORD         $0xcc52
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
 	LONG         $0x40361262
 	WORD         $0xed52
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step11
+	DECQ         R10
+	JNZ          step22
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -7876,43 +8927,66 @@ step11:
 	RET
 
 not4x2:
-	CMPQ   AX, $0x04
-	JNE    not4x1
-	CMPQ   CX, $0x00
-	JLE    not4x1
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z4, Z4, Z4
-	VXORPS Z8, Z8, Z8
-	VXORPS Z12, Z12, Z12
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x1
+	CMPQ       CX, $0x00
+	JLE        not4x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z12, Z12, Z12
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow23
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step12:
+shallow23:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step24:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	LONG         $0x403e1262
 	WORD         $0xe552
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step12
+	DECQ         R10
+	JNZ          step24
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -7945,38 +9019,65 @@ step12:
 	RET
 
 not4x1:
-	CMPQ   AX, $0x03
-	JNE    not3x4
-	CMPQ   CX, $0x30
-	JLE    not3x4
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x4
+	CMPQ       CX, $0x30
+	JLE        not3x4
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow25
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step13:
+shallow25:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step26:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
@@ -7985,7 +9086,7 @@ step13:
 	WORD         $0xd452
 	LONG         $0x40269262
 	WORD         $0xdc52
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
@@ -7994,7 +9095,7 @@ step13:
 	WORD         $0xf552
 	LONG         $0x40269262
 	WORD         $0xfd52
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
@@ -8003,10 +9104,13 @@ step13:
 	WORD         $0xd452
 	LONG         $0x40261262
 	WORD         $0xdc52
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step13
+	DECQ         R10
+	JNZ          step26
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8052,58 +9156,85 @@ step13:
 	RET
 
 not3x4:
-	CMPQ   AX, $0x03
-	JNE    not3x3
-	CMPQ   CX, $0x20
-	JLE    not3x3
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x3
+	CMPQ       CX, $0x20
+	JLE        not3x3
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow27
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step14:
+shallow27:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step28:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
 	WORD         $0xcc52
 	LONG         $0x402e9262
 	WORD         $0xd452
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
 	WORD         $0xed52
 	LONG         $0x402e9262
 	WORD         $0xf552
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
 	WORD         $0xcc52
 	LONG         $0x402e1262
 	WORD         $0xd452
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step14
+	DECQ         R10
+	JNZ          step28
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8143,48 +9274,72 @@ step14:
 	RET
 
 not3x3:
-	CMPQ   AX, $0x03
-	JNE    not3x2
-	CMPQ   CX, $0x10
-	JLE    not3x2
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x2
+	CMPQ       CX, $0x10
+	JLE        not3x2
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow29
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step15:
+shallow29:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step30:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
 	LONG         $0x40369262
 	WORD         $0xcc52
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
 	LONG         $0x40369262
 	WORD         $0xed52
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
 	LONG         $0x40361262
 	WORD         $0xcc52
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step15
+	DECQ         R10
+	JNZ          step30
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8218,38 +9373,59 @@ step15:
 	RET
 
 not3x2:
-	CMPQ   AX, $0x03
-	JNE    not3x1
-	CMPQ   CX, $0x00
-	JLE    not3x1
-	MOVQ   b+48(FP), AX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z4, Z4, Z4
-	VXORPS Z8, Z8, Z8
-	MOVQ   a+24(FP), DX
-	MOVQ   aRow+32(FP), SI
-	SHLQ   $0x02, SI
-	MOVQ   aStep+40(FP), DI
-	SHLQ   $0x02, DI
-	MOVQ   depth+16(FP), R8
-	LEAQ   (DX)(SI*2), BX
-	ADDQ   SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x1
+	CMPQ       CX, $0x00
+	JLE        not3x1
+	MOVQ       b+48(FP), AX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z8, Z8, Z8
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow31
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step16:
+shallow31:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step32:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	LONG         $0x403e9262
 	WORD         $0xc452
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	LONG         $0x403e9262
 	WORD         $0xe552
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	LONG         $0x403e1262
 	WORD         $0xc452
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step16
+	DECQ         R10
+	JNZ          step32
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8299,7 +9475,7 @@ not3x1:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step17:
+step33:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -8325,7 +9501,7 @@ step17:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step17
+	JNZ          step33
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8380,7 +9556,7 @@ not2x4:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step18:
+step34:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -8401,7 +9577,7 @@ step18:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step18
+	JNZ          step34
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8450,7 +9626,7 @@ not2x3:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step19:
+step35:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VBROADCASTSS (DX), Z28
@@ -8466,7 +9642,7 @@ step19:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step19
+	JNZ          step35
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8509,7 +9685,7 @@ not2x2:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step20:
+step36:
 	VMOVUPS      (AX), Z24
 	VBROADCASTSS (DX), Z28
 	LONG         $0x403e9262
@@ -8520,7 +9696,7 @@ step20:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step20
+	JNZ          step36
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8561,7 +9737,7 @@ not2x1:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step21:
+step37:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -8578,7 +9754,7 @@ step21:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step21
+	JNZ          step37
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8619,7 +9795,7 @@ not1x4:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step22:
+step38:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -8633,7 +9809,7 @@ step22:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step22
+	JNZ          step38
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8671,7 +9847,7 @@ not1x3:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step23:
+step39:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VBROADCASTSS (DX), Z28
@@ -8682,7 +9858,7 @@ step23:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step23
+	JNZ          step39
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8717,7 +9893,7 @@ not1x2:
 	LEAQ   (DX)(SI*2), BX
 	ADDQ   SI, BX
 
-step24:
+step40:
 	VMOVUPS      (AX), Z24
 	VBROADCASTSS (DX), Z28
 	LONG         $0x403e9262
@@ -8725,7 +9901,7 @@ step24:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step24
+	JNZ          step40
 	MOVQ         c+56(FP), AX
 	MOVQ         cRow+64(FP), DX
 	SHLQ         $0x02, DX
@@ -8746,90 +9922,135 @@ not1x1:
 	VZEROUPPER
 	RET
 
-// func tileInt8AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32)
-// Requires: AVX, AVX512F, AVX512VNNI, BMI2
-TEXT ·tileInt8AVX512(SB), NOSPLIT, $0-96
-	MOVQ    rows+0(FP), AX
-	MOVQ    cols+8(FP), CX
-	CMPQ    AX, $0x06
-	JNE     not6x4
-	CMPQ    CX, $0x30
-	JLE     not6x4
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 384(AX), Z2
-	VMOVUPS 448(AX), Z3
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 448(AX), Z7
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	VMOVUPS 384(AX), Z10
-	VMOVUPS 448(AX), Z11
-	VMOVUPS 256(AX), Z12
-	VMOVUPS 320(AX), Z13
-	VMOVUPS 384(AX), Z14
-	VMOVUPS 448(AX), Z15
-	VMOVUPS 256(AX), Z16
-	VMOVUPS 320(AX), Z17
-	VMOVUPS 384(AX), Z18
-	VMOVUPS 448(AX), Z19
-	VMOVUPS 256(AX), Z20
-	VMOVUPS 320(AX), Z21
-	VMOVUPS 384(AX), Z22
-	VMOVUPS 448(AX), Z23
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+// func tileInt8AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32, ahead int, aheadStep int)
+// Requires: AVX, AVX512F, AVX512VNNI, BMI2, MMX+
+TEXT ·tileInt8AVX512(SB), NOSPLIT, $0-112
+	MOVQ       rows+0(FP), AX
+	MOVQ       cols+8(FP), CX
+	CMPQ       AX, $0x06
+	JNE        not6x4
+	CMPQ       CX, $0x30
+	JLE        not6x4
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    384(AX), Z2
+	VMOVUPS    448(AX), Z3
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    384(AX), Z6
+	VMOVUPS    448(AX), Z7
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	VMOVUPS    384(AX), Z10
+	VMOVUPS    448(AX), Z11
+	VMOVUPS    256(AX), Z12
+	VMOVUPS    320(AX), Z13
+	VMOVUPS    384(AX), Z14
+	VMOVUPS    448(AX), Z15
+	VMOVUPS    256(AX), Z16
+	VMOVUPS    320(AX), Z17
+	VMOVUPS    384(AX), Z18
+	VMOVUPS    448(AX), Z19
+	VMOVUPS    256(AX), Z20
+	VMOVUPS    320(AX), Z21
+	VMOVUPS    384(AX), Z22
+	VMOVUPS    448(AX), Z23
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow1
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step1:
+shallow1:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step2:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
 	VPDPBUSD     Z26, Z28, Z2
 	VPDPBUSD     Z27, Z28, Z3
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
 	VPDPBUSD     Z26, Z29, Z6
 	VPDPBUSD     Z27, Z29, Z7
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
 	VPDPBUSD     Z26, Z28, Z10
 	VPDPBUSD     Z27, Z28, Z11
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
 	VPDPBUSD     Z25, Z29, Z13
 	VPDPBUSD     Z26, Z29, Z14
 	VPDPBUSD     Z27, Z29, Z15
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z16
 	VPDPBUSD     Z25, Z28, Z17
 	VPDPBUSD     Z26, Z28, Z18
 	VPDPBUSD     Z27, Z28, Z19
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	VPDPBUSD     Z24, Z29, Z20
 	VPDPBUSD     Z25, Z29, Z21
 	VPDPBUSD     Z26, Z29, Z22
 	VPDPBUSD     Z27, Z29, Z23
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step1
+	DECQ         R10
+	JNZ          step2
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -8982,72 +10203,111 @@ step1:
 	RET
 
 not6x4:
-	CMPQ    AX, $0x06
-	JNE     not6x3
-	CMPQ    CX, $0x20
-	JLE     not6x3
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 384(AX), Z2
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	VMOVUPS 384(AX), Z10
-	VMOVUPS 256(AX), Z12
-	VMOVUPS 320(AX), Z13
-	VMOVUPS 384(AX), Z14
-	VMOVUPS 256(AX), Z16
-	VMOVUPS 320(AX), Z17
-	VMOVUPS 384(AX), Z18
-	VMOVUPS 256(AX), Z20
-	VMOVUPS 320(AX), Z21
-	VMOVUPS 384(AX), Z22
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x06
+	JNE        not6x3
+	CMPQ       CX, $0x20
+	JLE        not6x3
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    384(AX), Z2
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    384(AX), Z6
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	VMOVUPS    384(AX), Z10
+	VMOVUPS    256(AX), Z12
+	VMOVUPS    320(AX), Z13
+	VMOVUPS    384(AX), Z14
+	VMOVUPS    256(AX), Z16
+	VMOVUPS    320(AX), Z17
+	VMOVUPS    384(AX), Z18
+	VMOVUPS    256(AX), Z20
+	VMOVUPS    320(AX), Z21
+	VMOVUPS    384(AX), Z22
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow3
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step2:
+shallow3:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step4:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
 	VPDPBUSD     Z26, Z28, Z2
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
 	VPDPBUSD     Z26, Z29, Z6
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
 	VPDPBUSD     Z26, Z28, Z10
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
 	VPDPBUSD     Z25, Z29, Z13
 	VPDPBUSD     Z26, Z29, Z14
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z16
 	VPDPBUSD     Z25, Z28, Z17
 	VPDPBUSD     Z26, Z28, Z18
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	VPDPBUSD     Z24, Z29, Z20
 	VPDPBUSD     Z25, Z29, Z21
 	VPDPBUSD     Z26, Z29, Z22
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step2
+	DECQ         R10
+	JNZ          step4
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -9170,59 +10430,92 @@ step2:
 	RET
 
 not6x3:
-	CMPQ    AX, $0x06
-	JNE     not6x2
-	CMPQ    CX, $0x10
-	JLE     not6x2
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	VMOVUPS 256(AX), Z12
-	VMOVUPS 320(AX), Z13
-	VMOVUPS 256(AX), Z16
-	VMOVUPS 320(AX), Z17
-	VMOVUPS 256(AX), Z20
-	VMOVUPS 320(AX), Z21
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x06
+	JNE        not6x2
+	CMPQ       CX, $0x10
+	JLE        not6x2
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	VMOVUPS    256(AX), Z12
+	VMOVUPS    320(AX), Z13
+	VMOVUPS    256(AX), Z16
+	VMOVUPS    320(AX), Z17
+	VMOVUPS    256(AX), Z20
+	VMOVUPS    320(AX), Z21
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow5
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step3:
+shallow5:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step6:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
 	VPDPBUSD     Z25, Z29, Z13
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z16
 	VPDPBUSD     Z25, Z28, Z17
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	VPDPBUSD     Z24, Z29, Z20
 	VPDPBUSD     Z25, Z29, Z21
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step3
+	DECQ         R10
+	JNZ          step6
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -9315,46 +10608,73 @@ step3:
 	RET
 
 not6x2:
-	CMPQ    AX, $0x06
-	JNE     not6x1
-	CMPQ    CX, $0x00
-	JLE     not6x1
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 256(AX), Z12
-	VMOVUPS 256(AX), Z16
-	VMOVUPS 256(AX), Z20
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x06
+	JNE        not6x1
+	CMPQ       CX, $0x00
+	JLE        not6x1
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    256(AX), Z12
+	VMOVUPS    256(AX), Z16
+	VMOVUPS    256(AX), Z20
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow7
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step4:
+shallow7:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step8:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z16
-	VBROADCASTSS (BX)(SI*2), Z29
+	VBROADCASTSS (DI)(R8*2), Z29
 	VPDPBUSD     Z24, Z29, Z20
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step4
+	DECQ         R10
+	JNZ          step8
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -9417,76 +10737,116 @@ step4:
 	RET
 
 not6x1:
-	CMPQ    AX, $0x05
-	JNE     not5x4
-	CMPQ    CX, $0x30
-	JLE     not5x4
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 384(AX), Z2
-	VMOVUPS 448(AX), Z3
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 448(AX), Z7
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	VMOVUPS 384(AX), Z10
-	VMOVUPS 448(AX), Z11
-	VMOVUPS 256(AX), Z12
-	VMOVUPS 320(AX), Z13
-	VMOVUPS 384(AX), Z14
-	VMOVUPS 448(AX), Z15
-	VMOVUPS 256(AX), Z16
-	VMOVUPS 320(AX), Z17
-	VMOVUPS 384(AX), Z18
-	VMOVUPS 448(AX), Z19
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x4
+	CMPQ       CX, $0x30
+	JLE        not5x4
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    384(AX), Z2
+	VMOVUPS    448(AX), Z3
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    384(AX), Z6
+	VMOVUPS    448(AX), Z7
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	VMOVUPS    384(AX), Z10
+	VMOVUPS    448(AX), Z11
+	VMOVUPS    256(AX), Z12
+	VMOVUPS    320(AX), Z13
+	VMOVUPS    384(AX), Z14
+	VMOVUPS    448(AX), Z15
+	VMOVUPS    256(AX), Z16
+	VMOVUPS    320(AX), Z17
+	VMOVUPS    384(AX), Z18
+	VMOVUPS    448(AX), Z19
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow9
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step5:
+shallow9:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step10:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
 	VPDPBUSD     Z26, Z28, Z2
 	VPDPBUSD     Z27, Z28, Z3
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
 	VPDPBUSD     Z26, Z29, Z6
 	VPDPBUSD     Z27, Z29, Z7
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
 	VPDPBUSD     Z26, Z28, Z10
 	VPDPBUSD     Z27, Z28, Z11
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
 	VPDPBUSD     Z25, Z29, Z13
 	VPDPBUSD     Z26, Z29, Z14
 	VPDPBUSD     Z27, Z29, Z15
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z16
 	VPDPBUSD     Z25, Z28, Z17
 	VPDPBUSD     Z26, Z28, Z18
 	VPDPBUSD     Z27, Z28, Z19
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step5
+	DECQ         R10
+	JNZ          step10
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -9616,65 +10976,100 @@ step5:
 	RET
 
 not5x4:
-	CMPQ    AX, $0x05
-	JNE     not5x3
-	CMPQ    CX, $0x20
-	JLE     not5x3
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 384(AX), Z2
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	VMOVUPS 384(AX), Z10
-	VMOVUPS 256(AX), Z12
-	VMOVUPS 320(AX), Z13
-	VMOVUPS 384(AX), Z14
-	VMOVUPS 256(AX), Z16
-	VMOVUPS 320(AX), Z17
-	VMOVUPS 384(AX), Z18
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x3
+	CMPQ       CX, $0x20
+	JLE        not5x3
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    384(AX), Z2
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    384(AX), Z6
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	VMOVUPS    384(AX), Z10
+	VMOVUPS    256(AX), Z12
+	VMOVUPS    320(AX), Z13
+	VMOVUPS    384(AX), Z14
+	VMOVUPS    256(AX), Z16
+	VMOVUPS    320(AX), Z17
+	VMOVUPS    384(AX), Z18
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow11
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step6:
+shallow11:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step12:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
 	VPDPBUSD     Z26, Z28, Z2
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
 	VPDPBUSD     Z26, Z29, Z6
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
 	VPDPBUSD     Z26, Z28, Z10
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
 	VPDPBUSD     Z25, Z29, Z13
 	VPDPBUSD     Z26, Z29, Z14
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z16
 	VPDPBUSD     Z25, Z28, Z17
 	VPDPBUSD     Z26, Z28, Z18
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step6
+	DECQ         R10
+	JNZ          step12
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -9779,54 +11174,84 @@ step6:
 	RET
 
 not5x3:
-	CMPQ    AX, $0x05
-	JNE     not5x2
-	CMPQ    CX, $0x10
-	JLE     not5x2
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	VMOVUPS 256(AX), Z12
-	VMOVUPS 320(AX), Z13
-	VMOVUPS 256(AX), Z16
-	VMOVUPS 320(AX), Z17
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x2
+	CMPQ       CX, $0x10
+	JLE        not5x2
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	VMOVUPS    256(AX), Z12
+	VMOVUPS    320(AX), Z13
+	VMOVUPS    256(AX), Z16
+	VMOVUPS    320(AX), Z17
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow13
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step7:
+shallow13:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step14:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
 	VPDPBUSD     Z25, Z29, Z13
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z16
 	VPDPBUSD     Z25, Z28, Z17
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step7
+	DECQ         R10
+	JNZ          step14
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -9906,43 +11331,68 @@ step7:
 	RET
 
 not5x2:
-	CMPQ    AX, $0x05
-	JNE     not5x1
-	CMPQ    CX, $0x00
-	JLE     not5x1
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 256(AX), Z12
-	VMOVUPS 256(AX), Z16
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x05
+	JNE        not5x1
+	CMPQ       CX, $0x00
+	JLE        not5x1
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    256(AX), Z12
+	VMOVUPS    256(AX), Z16
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow15
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step8:
+shallow15:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step16:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
-	VBROADCASTSS (BX)(SI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z16
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step8
+	DECQ         R10
+	JNZ          step16
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -9997,67 +11447,102 @@ step8:
 	RET
 
 not5x1:
-	CMPQ    AX, $0x04
-	JNE     not4x4
-	CMPQ    CX, $0x30
-	JLE     not4x4
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 384(AX), Z2
-	VMOVUPS 448(AX), Z3
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 448(AX), Z7
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	VMOVUPS 384(AX), Z10
-	VMOVUPS 448(AX), Z11
-	VMOVUPS 256(AX), Z12
-	VMOVUPS 320(AX), Z13
-	VMOVUPS 384(AX), Z14
-	VMOVUPS 448(AX), Z15
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x4
+	CMPQ       CX, $0x30
+	JLE        not4x4
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    384(AX), Z2
+	VMOVUPS    448(AX), Z3
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    384(AX), Z6
+	VMOVUPS    448(AX), Z7
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	VMOVUPS    384(AX), Z10
+	VMOVUPS    448(AX), Z11
+	VMOVUPS    256(AX), Z12
+	VMOVUPS    320(AX), Z13
+	VMOVUPS    384(AX), Z14
+	VMOVUPS    448(AX), Z15
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow17
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step9:
+shallow17:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step18:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
 	VPDPBUSD     Z26, Z28, Z2
 	VPDPBUSD     Z27, Z28, Z3
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
 	VPDPBUSD     Z26, Z29, Z6
 	VPDPBUSD     Z27, Z29, Z7
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
 	VPDPBUSD     Z26, Z28, Z10
 	VPDPBUSD     Z27, Z28, Z11
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
 	VPDPBUSD     Z25, Z29, Z13
 	VPDPBUSD     Z26, Z29, Z14
 	VPDPBUSD     Z27, Z29, Z15
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step9
+	DECQ         R10
+	JNZ          step18
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -10164,58 +11649,89 @@ step9:
 	RET
 
 not4x4:
-	CMPQ    AX, $0x04
-	JNE     not4x3
-	CMPQ    CX, $0x20
-	JLE     not4x3
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 384(AX), Z2
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	VMOVUPS 384(AX), Z10
-	VMOVUPS 256(AX), Z12
-	VMOVUPS 320(AX), Z13
-	VMOVUPS 384(AX), Z14
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x3
+	CMPQ       CX, $0x20
+	JLE        not4x3
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    384(AX), Z2
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    384(AX), Z6
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	VMOVUPS    384(AX), Z10
+	VMOVUPS    256(AX), Z12
+	VMOVUPS    320(AX), Z13
+	VMOVUPS    384(AX), Z14
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow19
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step10:
+shallow19:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step20:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
 	VPDPBUSD     Z26, Z28, Z2
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
 	VPDPBUSD     Z26, Z29, Z6
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
 	VPDPBUSD     Z26, Z28, Z10
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
 	VPDPBUSD     Z25, Z29, Z13
 	VPDPBUSD     Z26, Z29, Z14
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step10
+	DECQ         R10
+	JNZ          step20
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -10302,49 +11818,76 @@ step10:
 	RET
 
 not4x3:
-	CMPQ    AX, $0x04
-	JNE     not4x2
-	CMPQ    CX, $0x10
-	JLE     not4x2
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	VMOVUPS 256(AX), Z12
-	VMOVUPS 320(AX), Z13
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x2
+	CMPQ       CX, $0x10
+	JLE        not4x2
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	VMOVUPS    256(AX), Z12
+	VMOVUPS    320(AX), Z13
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow21
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step11:
+shallow21:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step22:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
 	VPDPBUSD     Z25, Z29, Z13
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step11
+	DECQ         R10
+	JNZ          step22
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -10411,40 +11954,63 @@ step11:
 	RET
 
 not4x2:
-	CMPQ    AX, $0x04
-	JNE     not4x1
-	CMPQ    CX, $0x00
-	JLE     not4x1
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 256(AX), Z12
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x04
+	JNE        not4x1
+	CMPQ       CX, $0x00
+	JLE        not4x1
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    256(AX), Z12
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow23
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step12:
+shallow23:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step24:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
-	VBROADCASTSS (BX), Z29
+	VBROADCASTSS (DI), Z29
 	VPDPBUSD     Z24, Z29, Z12
-	ADDQ         DI, DX
-	ADDQ         DI, BX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
+	ADDQ         R9, DI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step12
+	DECQ         R10
+	JNZ          step24
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -10491,57 +12057,87 @@ step12:
 	RET
 
 not4x1:
-	CMPQ    AX, $0x03
-	JNE     not3x4
-	CMPQ    CX, $0x30
-	JLE     not3x4
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 384(AX), Z2
-	VMOVUPS 448(AX), Z3
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 448(AX), Z7
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	VMOVUPS 384(AX), Z10
-	VMOVUPS 448(AX), Z11
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x4
+	CMPQ       CX, $0x30
+	JLE        not3x4
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    384(AX), Z2
+	VMOVUPS    448(AX), Z3
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    384(AX), Z6
+	VMOVUPS    448(AX), Z7
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	VMOVUPS    384(AX), Z10
+	VMOVUPS    448(AX), Z11
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow25
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step13:
+shallow25:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step26:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
 	VMOVUPS      192(AX), Z27
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
 	VPDPBUSD     Z26, Z28, Z2
 	VPDPBUSD     Z27, Z28, Z3
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
 	VPDPBUSD     Z26, Z29, Z6
 	VPDPBUSD     Z27, Z29, Z7
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
 	VPDPBUSD     Z26, Z28, Z10
 	VPDPBUSD     Z27, Z28, Z11
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step13
+	DECQ         R10
+	JNZ          step26
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -10625,50 +12221,77 @@ step13:
 	RET
 
 not3x4:
-	CMPQ    AX, $0x03
-	JNE     not3x3
-	CMPQ    CX, $0x20
-	JLE     not3x3
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 384(AX), Z2
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 384(AX), Z6
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	VMOVUPS 384(AX), Z10
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x3
+	CMPQ       CX, $0x20
+	JLE        not3x3
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    384(AX), Z2
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    384(AX), Z6
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	VMOVUPS    384(AX), Z10
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow27
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step14:
+shallow27:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step28:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
 	VPDPBUSD     Z26, Z28, Z2
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
 	VPDPBUSD     Z26, Z29, Z6
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
 	VPDPBUSD     Z26, Z28, Z10
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step14
+	DECQ         R10
+	JNZ          step28
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -10737,43 +12360,67 @@ step14:
 	RET
 
 not3x3:
-	CMPQ    AX, $0x03
-	JNE     not3x2
-	CMPQ    CX, $0x10
-	JLE     not3x2
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 320(AX), Z1
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 320(AX), Z5
-	VMOVUPS 256(AX), Z8
-	VMOVUPS 320(AX), Z9
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x2
+	CMPQ       CX, $0x10
+	JLE        not3x2
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    320(AX), Z1
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    320(AX), Z5
+	VMOVUPS    256(AX), Z8
+	VMOVUPS    320(AX), Z9
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow29
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	LEAQ       (DX)(BX*4), DX
 
-step15:
+shallow29:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step30:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
 	VPDPBUSD     Z25, Z29, Z5
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step15
+	DECQ         R10
+	JNZ          step30
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -10827,36 +12474,57 @@ step15:
 	RET
 
 not3x2:
-	CMPQ    AX, $0x03
-	JNE     not3x1
-	CMPQ    CX, $0x00
-	JLE     not3x1
-	MOVQ    b+48(FP), AX
-	VMOVUPS 256(AX), Z0
-	VMOVUPS 256(AX), Z4
-	VMOVUPS 256(AX), Z8
-	ADDQ    $0x00000200, AX
-	MOVQ    a+24(FP), DX
-	MOVQ    aRow+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aStep+40(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    depth+16(FP), R8
-	LEAQ    (DX)(SI*2), BX
-	ADDQ    SI, BX
+	CMPQ       AX, $0x03
+	JNE        not3x1
+	CMPQ       CX, $0x00
+	JLE        not3x1
+	MOVQ       b+48(FP), AX
+	VMOVUPS    256(AX), Z0
+	VMOVUPS    256(AX), Z4
+	VMOVUPS    256(AX), Z8
+	ADDQ       $0x00000200, AX
+	MOVQ       depth+16(FP), DX
+	CMPQ       DX, $0x5a
+	JL         shallow31
+	MOVQ       c+56(FP), DX
+	MOVQ       cRow+64(FP), BX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
+	PREFETCHT0 (DX)
+	LEAQ       (DX)(BX*4), DX
 
-step16:
+shallow31:
+	MOVQ ahead+96(FP), DX
+	SHLQ $0x02, DX
+	MOVQ aheadStep+104(FP), BX
+	MOVQ b+48(FP), SI
+	ADDQ SI, DX
+	MOVQ a+24(FP), SI
+	MOVQ aRow+32(FP), R8
+	SHLQ $0x02, R8
+	MOVQ aStep+40(FP), R9
+	SHLQ $0x02, R9
+	MOVQ depth+16(FP), R10
+	LEAQ (SI)(R8*2), DI
+	ADDQ R8, DI
+
+step32:
 	VMOVUPS      (AX), Z24
-	VBROADCASTSS (DX), Z28
+	VBROADCASTSS (SI), Z28
 	VPDPBUSD     Z24, Z28, Z0
-	VBROADCASTSS (DX)(SI*1), Z29
+	VBROADCASTSS (SI)(R8*1), Z29
 	VPDPBUSD     Z24, Z29, Z4
-	VBROADCASTSS (DX)(SI*2), Z28
+	VBROADCASTSS (SI)(R8*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
-	ADDQ         DI, DX
+	PREFETCHT1   (DX)
+	PREFETCHT1   (DX)(BX*1)
+	LEAQ         (DX)(BX*2), DX
+	ADDQ         R9, SI
 	ADDQ         $0x00000100, AX
-	DECQ         R8
-	JNZ          step16
+	DECQ         R10
+	JNZ          step32
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -10918,7 +12586,7 @@ not3x1:
 	LEAQ    (DX)(SI*2), BX
 	ADDQ    SI, BX
 
-step17:
+step33:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -10936,7 +12604,7 @@ step17:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step17
+	JNZ          step33
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -11018,7 +12686,7 @@ not2x4:
 	LEAQ    (DX)(SI*2), BX
 	ADDQ    SI, BX
 
-step18:
+step34:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -11033,7 +12701,7 @@ step18:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step18
+	JNZ          step34
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -11103,7 +12771,7 @@ not2x3:
 	LEAQ    (DX)(SI*2), BX
 	ADDQ    SI, BX
 
-step19:
+step35:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VBROADCASTSS (DX), Z28
@@ -11115,7 +12783,7 @@ step19:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step19
+	JNZ          step35
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -11173,7 +12841,7 @@ not2x2:
 	LEAQ    (DX)(SI*2), BX
 	ADDQ    SI, BX
 
-step20:
+step36:
 	VMOVUPS      (AX), Z24
 	VBROADCASTSS (DX), Z28
 	VPDPBUSD     Z24, Z28, Z0
@@ -11182,7 +12850,7 @@ step20:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step20
+	JNZ          step36
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -11232,7 +12900,7 @@ not2x1:
 	LEAQ    (DX)(SI*2), BX
 	ADDQ    SI, BX
 
-step21:
+step37:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -11245,7 +12913,7 @@ step21:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step21
+	JNZ          step37
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -11301,7 +12969,7 @@ not1x4:
 	LEAQ    (DX)(SI*2), BX
 	ADDQ    SI, BX
 
-step22:
+step38:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VMOVUPS      128(AX), Z26
@@ -11312,7 +12980,7 @@ step22:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step22
+	JNZ          step38
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -11362,7 +13030,7 @@ not1x3:
 	LEAQ    (DX)(SI*2), BX
 	ADDQ    SI, BX
 
-step23:
+step39:
 	VMOVUPS      (AX), Z24
 	VMOVUPS      64(AX), Z25
 	VBROADCASTSS (DX), Z28
@@ -11371,7 +13039,7 @@ step23:
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step23
+	JNZ          step39
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -11415,14 +13083,14 @@ not1x2:
 	LEAQ    (DX)(SI*2), BX
 	ADDQ    SI, BX
 
-step24:
+step40:
 	VMOVUPS      (AX), Z24
 	VBROADCASTSS (DX), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	ADDQ         DI, DX
 	ADDQ         $0x00000100, AX
 	DECQ         R8
-	JNZ          step24
+	JNZ          step40
 	MOVQ         b+48(FP), AX
 	MOVQ         scales+88(FP), DX
 	VCVTDQ2PS    Z0, Z0
@@ -11511,55 +13179,23 @@ DATA xffff0000<>+48(SB)/8, $0xffff0000ffff0000
 DATA xffff0000<>+56(SB)/8, $0xffff0000ffff0000
 GLOBL xffff0000<>(SB), RODATA|NOPTR, $64
 
-// func quantizeAVX512(dst []float32, x []float32) float32
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
-TEXT ·quantizeAVX512(SB), NOSPLIT, $0-52
-	MOVQ    x_base+24(FP), AX
-	MOVQ    x_len+32(FP), CX
-	VMOVUPS x1e3ce508<>+0(SB), Z0
-	XORQ    DX, DX
-	MOVQ    CX, BX
-	SUBQ    $0x10, BX
-	JL      tail2
+// func quantizeAVX512(dst []float32, x []float32, largest float32) float32
+// Requires: AVX, AVX512F, BMI2
+TEXT ·quantizeAVX512(SB), NOSPLIT, $0-60
+	MOVQ         x_base+24(FP), AX
+	MOVQ         x_len+32(FP), CX
+	VBROADCASTSS largest+48(FP), Z0
+	VMOVUPS      x1e3ce508<>+0(SB), Z1
+	VMAXPS       Z0, Z1, Z0
+	VMULPS       x3c010204<>+0(SB), Z0, Z0
+	MOVQ         dst_base+0(FP), DX
+	VMOVUPS      x3f800000<>+0(SB), Z1
+	VDIVPS       Z0, Z1, Z1
+	XORQ         BX, BX
+	SUBQ         $0x10, CX
+	JL           tail2
 
 loop1:
-	VMOVUPS (AX)(DX*4), Z1
-	VANDPS  x7fffffff<>+0(SB), Z1, Z1
-	VMAXPS  Z1, Z0, Z0
-	ADDQ    $0x10, DX
-	SUBQ    $0x10, BX
-	JGE     loop1
-
-tail2:
-	ADDQ      $0x10, BX
-	JZ        done3
-	MOVQ      $-1, SI
-	BZHIQ     BX, SI, SI
-	KMOVW     SI, K1
-	VMOVUPS.Z (AX)(DX*4), K1, Z1
-	VANDPS    x7fffffff<>+0(SB), Z1, Z1
-	VMAXPS    Z1, Z0, Z0
-
-done3:
-	VMOVUPS       Z0, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VMAXPS        Y1, Y0, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VMAXPS        X1, X0, X0
-	VPERMILPS     $0x4e, X0, X1
-	VMAXPS        X1, X0, X0
-	VPERMILPS     $0xb1, X0, X1
-	VMAXPS        X1, X0, X0
-	VBROADCASTSS  X0, Z0
-	VMULPS        x3c010204<>+0(SB), Z0, Z0
-	MOVQ          dst_base+0(FP), DX
-	VMOVUPS       x3f800000<>+0(SB), Z1
-	VDIVPS        Z0, Z1, Z1
-	XORQ          BX, BX
-	SUBQ          $0x10, CX
-	JL            tail5
-
-loop4:
 	VMOVUPS     (AX)(BX*4), Z2
 	VMOVUPS     x43000000<>+0(SB), Z3
 	VFMADD231PS Z1, Z2, Z3
@@ -11567,11 +13203,11 @@ loop4:
 	VPMOVDB     Z3, (DX)(BX*1)
 	ADDQ        $0x10, BX
 	SUBQ        $0x10, CX
-	JGE         loop4
+	JGE         loop1
 
-tail5:
+tail2:
 	ADDQ        $0x10, CX
-	JZ          done6
+	JZ          done3
 	MOVQ        $-1, SI
 	BZHIQ       CX, SI, SI
 	KMOVW       SI, K1
@@ -11581,8 +13217,8 @@ tail5:
 	VCVTPS2DQ   Z3, Z3
 	VPMOVDB     Z3, K1, (DX)(BX*1)
 
-done6:
-	VMOVSS X0, ret+48(FP)
+done3:
+	VMOVSS X0, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -11595,16 +13231,6 @@ DATA x1e3ce508<>+40(SB)/8, $0x1e3ce5081e3ce508
 DATA x1e3ce508<>+48(SB)/8, $0x1e3ce5081e3ce508
 DATA x1e3ce508<>+56(SB)/8, $0x1e3ce5081e3ce508
 GLOBL x1e3ce508<>(SB), RODATA|NOPTR, $64
-
-DATA x7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+32(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+40(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+48(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+56(SB)/8, $0x7fffffff7fffffff
-GLOBL x7fffffff<>(SB), RODATA|NOPTR, $64
 
 DATA x3c010204<>+0(SB)/8, $0x3c0102043c010204
 DATA x3c010204<>+8(SB)/8, $0x3c0102043c010204
@@ -11625,6 +13251,98 @@ DATA x43000000<>+40(SB)/8, $0x4300000043000000
 DATA x43000000<>+48(SB)/8, $0x4300000043000000
 DATA x43000000<>+56(SB)/8, $0x4300000043000000
 GLOBL x43000000<>(SB), RODATA|NOPTR, $64
+
+// func magnitudeAVX2(x []float32) float32
+// Requires: AVX
+TEXT ·magnitudeAVX2(SB), NOSPLIT, $0-28
+	MOVQ   x_base+0(FP), AX
+	VXORPS Y0, Y0, Y0
+	MOVQ   x_len+8(FP), CX
+	XORQ   DX, DX
+	SUBQ   $0x08, CX
+	JL     tail2
+
+loop1:
+	VMOVUPS (AX)(DX*4), Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VMAXPS  Y1, Y0, Y0
+	ADDQ    $0x08, DX
+	SUBQ    $0x08, CX
+	JGE     loop1
+
+tail2:
+	ADDQ       $0x08, CX
+	JZ         done3
+	LEAQ       window<>+32(SB), BX
+	IMUL3Q     $-4, CX, CX
+	VMOVUPS    (BX)(CX*1), Y1
+	VMASKMOVPS (AX)(DX*4), Y1, Y1
+	VANDPS     x7fffffff<>+0(SB), Y1, Y1
+	VMAXPS     Y1, Y0, Y0
+
+done3:
+	VMOVUPS      Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPS       X1, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VMAXPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VMAXPS       X1, X0, X0
+	VMOVSS       X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+DATA x7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff<>+32(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff<>+40(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff<>+48(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL x7fffffff<>(SB), RODATA|NOPTR, $64
+
+// func magnitudeAVX512(x []float32) float32
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·magnitudeAVX512(SB), NOSPLIT, $0-28
+	MOVQ   x_base+0(FP), AX
+	VXORPS Z0, Z0, Z0
+	MOVQ   x_len+8(FP), CX
+	XORQ   DX, DX
+	SUBQ   $0x10, CX
+	JL     tail2
+
+loop1:
+	VMOVUPS (AX)(DX*4), Z1
+	VANDPS  x7fffffff<>+0(SB), Z1, Z1
+	VMAXPS  Z1, Z0, Z0
+	ADDQ    $0x10, DX
+	SUBQ    $0x10, CX
+	JGE     loop1
+
+tail2:
+	ADDQ      $0x10, CX
+	JZ        done3
+	MOVQ      $-1, BX
+	BZHIQ     CX, BX, BX
+	KMOVW     BX, K1
+	VMOVUPS.Z (AX)(DX*4), K1, Z1
+	VANDPS    x7fffffff<>+0(SB), Z1, Z1
+	VMAXPS    Z1, Z0, Z0
+
+done3:
+	VMOVUPS       Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMAXPS        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VMAXPS        X1, X0, X0
+	VPERMILPS     $0x4e, X0, X1
+	VMAXPS        X1, X0, X0
+	VPERMILPS     $0xb1, X0, X1
+	VMAXPS        X1, X0, X0
+	VMOVSS        X0, ret+24(FP)
+	VZEROUPPER
+	RET
 
 // func transposeBlockAVX2(dst *float32, dstRow int, src *float32, srcRow int)
 // Requires: AVX
@@ -11824,6 +13542,2306 @@ tail2:
 done3:
 	VZEROUPPER
 	RET
+
+// func geluAVX2(dst []float32, x []float32)
+// Requires: AVX, FMA3
+TEXT ·geluAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x08, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS     (CX)(BX*4), Y0
+	VMOVUPS     xc099999a<>+0(SB), Y1
+	VMAXPS      Y0, Y1, Y0
+	VMOVUPS     x4099999a<>+0(SB), Y1
+	VMINPS      Y0, Y1, Y1
+	VMULPS      Y1, Y1, Y2
+	VMOVUPS     x3804077f<>+0(SB), Y3
+	VFMADD213PS x3b78267e<>+0(SB), Y2, Y3
+	VFMADD213PS x3ce8c959<>+0(SB), Y2, Y3
+	VFMADD213PS x3ecc3d57<>+0(SB), Y2, Y3
+	VMOVUPS     x3a93a5e1<>+0(SB), Y4
+	VFMADD213PS x3cc65708<>+0(SB), Y2, Y4
+	VFMADD213PS x3e736d2d<>+0(SB), Y2, Y4
+	VFMADD213PS x3f800000<>+0(SB), Y2, Y4
+	VDIVPS      Y4, Y3, Y2
+	VMOVUPS     x3f000000<>+0(SB), Y3
+	VFMADD231PS Y2, Y1, Y3
+	VMULPS      Y3, Y0, Y0
+	VMOVUPS     Y0, (AX)(BX*4)
+	ADDQ        $0x08, BX
+	SUBQ        $0x08, DX
+	JGE         loop1
+
+tail2:
+	ADDQ        $0x08, DX
+	JZ          done3
+	LEAQ        window<>+32(SB), SI
+	IMUL3Q      $-4, DX, DX
+	VMOVUPS     (SI)(DX*1), Y0
+	VMASKMOVPS  (CX)(BX*4), Y0, Y1
+	VMOVUPS     xc099999a<>+0(SB), Y2
+	VMAXPS      Y1, Y2, Y1
+	VMOVUPS     x4099999a<>+0(SB), Y2
+	VMINPS      Y1, Y2, Y2
+	VMULPS      Y2, Y2, Y3
+	VMOVUPS     x3804077f<>+0(SB), Y4
+	VFMADD213PS x3b78267e<>+0(SB), Y3, Y4
+	VFMADD213PS x3ce8c959<>+0(SB), Y3, Y4
+	VFMADD213PS x3ecc3d57<>+0(SB), Y3, Y4
+	VMOVUPS     x3a93a5e1<>+0(SB), Y5
+	VFMADD213PS x3cc65708<>+0(SB), Y3, Y5
+	VFMADD213PS x3e736d2d<>+0(SB), Y3, Y5
+	VFMADD213PS x3f800000<>+0(SB), Y3, Y5
+	VDIVPS      Y5, Y4, Y3
+	VMOVUPS     x3f000000<>+0(SB), Y4
+	VFMADD231PS Y3, Y2, Y4
+	VMULPS      Y4, Y1, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA xc099999a<>+0(SB)/8, $0xc099999ac099999a
+DATA xc099999a<>+8(SB)/8, $0xc099999ac099999a
+DATA xc099999a<>+16(SB)/8, $0xc099999ac099999a
+DATA xc099999a<>+24(SB)/8, $0xc099999ac099999a
+DATA xc099999a<>+32(SB)/8, $0xc099999ac099999a
+DATA xc099999a<>+40(SB)/8, $0xc099999ac099999a
+DATA xc099999a<>+48(SB)/8, $0xc099999ac099999a
+DATA xc099999a<>+56(SB)/8, $0xc099999ac099999a
+GLOBL xc099999a<>(SB), RODATA|NOPTR, $64
+
+DATA x4099999a<>+0(SB)/8, $0x4099999a4099999a
+DATA x4099999a<>+8(SB)/8, $0x4099999a4099999a
+DATA x4099999a<>+16(SB)/8, $0x4099999a4099999a
+DATA x4099999a<>+24(SB)/8, $0x4099999a4099999a
+DATA x4099999a<>+32(SB)/8, $0x4099999a4099999a
+DATA x4099999a<>+40(SB)/8, $0x4099999a4099999a
+DATA x4099999a<>+48(SB)/8, $0x4099999a4099999a
+DATA x4099999a<>+56(SB)/8, $0x4099999a4099999a
+GLOBL x4099999a<>(SB), RODATA|NOPTR, $64
+
+DATA x3804077f<>+0(SB)/8, $0x3804077f3804077f
+DATA x3804077f<>+8(SB)/8, $0x3804077f3804077f
+DATA x3804077f<>+16(SB)/8, $0x3804077f3804077f
+DATA x3804077f<>+24(SB)/8, $0x3804077f3804077f
+DATA x3804077f<>+32(SB)/8, $0x3804077f3804077f
+DATA x3804077f<>+40(SB)/8, $0x3804077f3804077f
+DATA x3804077f<>+48(SB)/8, $0x3804077f3804077f
+DATA x3804077f<>+56(SB)/8, $0x3804077f3804077f
+GLOBL x3804077f<>(SB), RODATA|NOPTR, $64
+
+DATA x3b78267e<>+0(SB)/8, $0x3b78267e3b78267e
+DATA x3b78267e<>+8(SB)/8, $0x3b78267e3b78267e
+DATA x3b78267e<>+16(SB)/8, $0x3b78267e3b78267e
+DATA x3b78267e<>+24(SB)/8, $0x3b78267e3b78267e
+DATA x3b78267e<>+32(SB)/8, $0x3b78267e3b78267e
+DATA x3b78267e<>+40(SB)/8, $0x3b78267e3b78267e
+DATA x3b78267e<>+48(SB)/8, $0x3b78267e3b78267e
+DATA x3b78267e<>+56(SB)/8, $0x3b78267e3b78267e
+GLOBL x3b78267e<>(SB), RODATA|NOPTR, $64
+
+DATA x3ce8c959<>+0(SB)/8, $0x3ce8c9593ce8c959
+DATA x3ce8c959<>+8(SB)/8, $0x3ce8c9593ce8c959
+DATA x3ce8c959<>+16(SB)/8, $0x3ce8c9593ce8c959
+DATA x3ce8c959<>+24(SB)/8, $0x3ce8c9593ce8c959
+DATA x3ce8c959<>+32(SB)/8, $0x3ce8c9593ce8c959
+DATA x3ce8c959<>+40(SB)/8, $0x3ce8c9593ce8c959
+DATA x3ce8c959<>+48(SB)/8, $0x3ce8c9593ce8c959
+DATA x3ce8c959<>+56(SB)/8, $0x3ce8c9593ce8c959
+GLOBL x3ce8c959<>(SB), RODATA|NOPTR, $64
+
+DATA x3ecc3d57<>+0(SB)/8, $0x3ecc3d573ecc3d57
+DATA x3ecc3d57<>+8(SB)/8, $0x3ecc3d573ecc3d57
+DATA x3ecc3d57<>+16(SB)/8, $0x3ecc3d573ecc3d57
+DATA x3ecc3d57<>+24(SB)/8, $0x3ecc3d573ecc3d57
+DATA x3ecc3d57<>+32(SB)/8, $0x3ecc3d573ecc3d57
+DATA x3ecc3d57<>+40(SB)/8, $0x3ecc3d573ecc3d57
+DATA x3ecc3d57<>+48(SB)/8, $0x3ecc3d573ecc3d57
+DATA x3ecc3d57<>+56(SB)/8, $0x3ecc3d573ecc3d57
+GLOBL x3ecc3d57<>(SB), RODATA|NOPTR, $64
+
+DATA x3a93a5e1<>+0(SB)/8, $0x3a93a5e13a93a5e1
+DATA x3a93a5e1<>+8(SB)/8, $0x3a93a5e13a93a5e1
+DATA x3a93a5e1<>+16(SB)/8, $0x3a93a5e13a93a5e1
+DATA x3a93a5e1<>+24(SB)/8, $0x3a93a5e13a93a5e1
+DATA x3a93a5e1<>+32(SB)/8, $0x3a93a5e13a93a5e1
+DATA x3a93a5e1<>+40(SB)/8, $0x3a93a5e13a93a5e1
+DATA x3a93a5e1<>+48(SB)/8, $0x3a93a5e13a93a5e1
+DATA x3a93a5e1<>+56(SB)/8, $0x3a93a5e13a93a5e1
+GLOBL x3a93a5e1<>(SB), RODATA|NOPTR, $64
+
+DATA x3cc65708<>+0(SB)/8, $0x3cc657083cc65708
+DATA x3cc65708<>+8(SB)/8, $0x3cc657083cc65708
+DATA x3cc65708<>+16(SB)/8, $0x3cc657083cc65708
+DATA x3cc65708<>+24(SB)/8, $0x3cc657083cc65708
+DATA x3cc65708<>+32(SB)/8, $0x3cc657083cc65708
+DATA x3cc65708<>+40(SB)/8, $0x3cc657083cc65708
+DATA x3cc65708<>+48(SB)/8, $0x3cc657083cc65708
+DATA x3cc65708<>+56(SB)/8, $0x3cc657083cc65708
+GLOBL x3cc65708<>(SB), RODATA|NOPTR, $64
+
+DATA x3e736d2d<>+0(SB)/8, $0x3e736d2d3e736d2d
+DATA x3e736d2d<>+8(SB)/8, $0x3e736d2d3e736d2d
+DATA x3e736d2d<>+16(SB)/8, $0x3e736d2d3e736d2d
+DATA x3e736d2d<>+24(SB)/8, $0x3e736d2d3e736d2d
+DATA x3e736d2d<>+32(SB)/8, $0x3e736d2d3e736d2d
+DATA x3e736d2d<>+40(SB)/8, $0x3e736d2d3e736d2d
+DATA x3e736d2d<>+48(SB)/8, $0x3e736d2d3e736d2d
+DATA x3e736d2d<>+56(SB)/8, $0x3e736d2d3e736d2d
+GLOBL x3e736d2d<>(SB), RODATA|NOPTR, $64
+
+// func geluAVX512(dst []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·geluAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x10, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS     (CX)(BX*4), Z0
+	VMOVUPS     xc099999a<>+0(SB), Z1
+	VMAXPS      Z0, Z1, Z0
+	VMOVUPS     x4099999a<>+0(SB), Z1
+	VMINPS      Z0, Z1, Z1
+	VMULPS      Z1, Z1, Z2
+	VMOVUPS     x3804077f<>+0(SB), Z3
+	VFMADD213PS x3b78267e<>+0(SB), Z2, Z3
+	VFMADD213PS x3ce8c959<>+0(SB), Z2, Z3
+	VFMADD213PS x3ecc3d57<>+0(SB), Z2, Z3
+	VMOVUPS     x3a93a5e1<>+0(SB), Z4
+	VFMADD213PS x3cc65708<>+0(SB), Z2, Z4
+	VFMADD213PS x3e736d2d<>+0(SB), Z2, Z4
+	VFMADD213PS x3f800000<>+0(SB), Z2, Z4
+	VDIVPS      Z4, Z3, Z2
+	VMOVUPS     x3f000000<>+0(SB), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMULPS      Z3, Z0, Z0
+	VMOVUPS     Z0, (AX)(BX*4)
+	ADDQ        $0x10, BX
+	SUBQ        $0x10, DX
+	JGE         loop1
+
+tail2:
+	ADDQ        $0x10, DX
+	JZ          done3
+	MOVQ        $-1, SI
+	BZHIQ       DX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPS.Z   (CX)(BX*4), K1, Z0
+	VMOVUPS     xc099999a<>+0(SB), Z1
+	VMAXPS      Z0, Z1, Z0
+	VMOVUPS     x4099999a<>+0(SB), Z1
+	VMINPS      Z0, Z1, Z1
+	VMULPS      Z1, Z1, Z2
+	VMOVUPS     x3804077f<>+0(SB), Z3
+	VFMADD213PS x3b78267e<>+0(SB), Z2, Z3
+	VFMADD213PS x3ce8c959<>+0(SB), Z2, Z3
+	VFMADD213PS x3ecc3d57<>+0(SB), Z2, Z3
+	VMOVUPS     x3a93a5e1<>+0(SB), Z4
+	VFMADD213PS x3cc65708<>+0(SB), Z2, Z4
+	VFMADD213PS x3e736d2d<>+0(SB), Z2, Z4
+	VFMADD213PS x3f800000<>+0(SB), Z2, Z4
+	VDIVPS      Z4, Z3, Z2
+	VMOVUPS     x3f000000<>+0(SB), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMULPS      Z3, Z0, Z0
+	VMOVUPS     Z0, K1, (AX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func geluGradAVX2(d []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluGradAVX2(SB), NOSPLIT, $0-48
+	MOVQ d_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ d_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x08, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS     (CX)(BX*4), Y0
+	VMOVUPS     xc099999a<>+0(SB), Y1
+	VMAXPS      Y0, Y1, Y0
+	VMOVUPS     x4099999a<>+0(SB), Y1
+	VMINPS      Y0, Y1, Y1
+	VMULPS      Y1, Y1, Y2
+	VMOVUPS     x3804077f<>+0(SB), Y3
+	VFMADD213PS x3b78267e<>+0(SB), Y2, Y3
+	VFMADD213PS x3ce8c959<>+0(SB), Y2, Y3
+	VFMADD213PS x3ecc3d57<>+0(SB), Y2, Y3
+	VMOVUPS     x3a93a5e1<>+0(SB), Y4
+	VFMADD213PS x3cc65708<>+0(SB), Y2, Y4
+	VFMADD213PS x3e736d2d<>+0(SB), Y2, Y4
+	VFMADD213PS x3f800000<>+0(SB), Y2, Y4
+	VDIVPS      Y4, Y3, Y2
+	VMOVUPS     x3f000000<>+0(SB), Y3
+	VFMADD231PS Y2, Y1, Y3
+	VMOVUPS     (AX)(BX*4), Y1
+	VMULPS      Y0, Y0, Y2
+	VMOVUPS     xbfa9b21d<>+0(SB), Y4
+	VFMADD231PS xbf38aa3b<>+0(SB), Y2, Y4
+	VMOVUPS     xc2300000<>+0(SB), Y2
+	VMAXPS      Y4, Y2, Y2
+	VADDPS      x4b400000<>+0(SB), Y2, Y4
+	VSUBPS      x4b400000<>+0(SB), Y4, Y5
+	VSUBPS      Y5, Y2, Y2
+	VPSLLD      $0x17, Y4, Y4
+	VMOVUPS     x3aaec3ff<>+0(SB), Y5
+	VFMADD213PS x3c1d955b<>+0(SB), Y2, Y5
+	VFMADD213PS x3d635847<>+0(SB), Y2, Y5
+	VFMADD213PS x3e75fdf0<>+0(SB), Y2, Y5
+	VFMADD213PS x3f317218<>+0(SB), Y2, Y5
+	VFMADD213PS x3f800000<>+0(SB), Y2, Y5
+	VPADDD      x3f800000<>+0(SB), Y4, Y2
+	VMULPS      Y2, Y5, Y2
+	VMOVUPS     Y3, Y4
+	VFMADD231PS Y2, Y0, Y4
+	VMULPS      Y4, Y1, Y1
+	VMOVUPS     Y1, (AX)(BX*4)
+	VMULPS      Y3, Y0, Y0
+	VMOVUPS     Y0, (CX)(BX*4)
+	ADDQ        $0x08, BX
+	SUBQ        $0x08, DX
+	JGE         loop1
+
+tail2:
+	ADDQ        $0x08, DX
+	JZ          done3
+	LEAQ        window<>+32(SB), SI
+	IMUL3Q      $-4, DX, DX
+	VMOVUPS     (SI)(DX*1), Y0
+	VMASKMOVPS  (CX)(BX*4), Y0, Y1
+	VMOVUPS     xc099999a<>+0(SB), Y2
+	VMAXPS      Y1, Y2, Y1
+	VMOVUPS     x4099999a<>+0(SB), Y2
+	VMINPS      Y1, Y2, Y2
+	VMULPS      Y2, Y2, Y3
+	VMOVUPS     x3804077f<>+0(SB), Y4
+	VFMADD213PS x3b78267e<>+0(SB), Y3, Y4
+	VFMADD213PS x3ce8c959<>+0(SB), Y3, Y4
+	VFMADD213PS x3ecc3d57<>+0(SB), Y3, Y4
+	VMOVUPS     x3a93a5e1<>+0(SB), Y5
+	VFMADD213PS x3cc65708<>+0(SB), Y3, Y5
+	VFMADD213PS x3e736d2d<>+0(SB), Y3, Y5
+	VFMADD213PS x3f800000<>+0(SB), Y3, Y5
+	VDIVPS      Y5, Y4, Y3
+	VMOVUPS     x3f000000<>+0(SB), Y4
+	VFMADD231PS Y3, Y2, Y4
+	VMASKMOVPS  (AX)(BX*4), Y0, Y2
+	VMULPS      Y1, Y1, Y3
+	VMOVUPS     xbfa9b21d<>+0(SB), Y5
+	VFMADD231PS xbf38aa3b<>+0(SB), Y3, Y5
+	VMOVUPS     xc2300000<>+0(SB), Y3
+	VMAXPS      Y5, Y3, Y3
+	VADDPS      x4b400000<>+0(SB), Y3, Y5
+	VSUBPS      x4b400000<>+0(SB), Y5, Y6
+	VSUBPS      Y6, Y3, Y3
+	VPSLLD      $0x17, Y5, Y5
+	VMOVUPS     x3aaec3ff<>+0(SB), Y6
+	VFMADD213PS x3c1d955b<>+0(SB), Y3, Y6
+	VFMADD213PS x3d635847<>+0(SB), Y3, Y6
+	VFMADD213PS x3e75fdf0<>+0(SB), Y3, Y6
+	VFMADD213PS x3f317218<>+0(SB), Y3, Y6
+	VFMADD213PS x3f800000<>+0(SB), Y3, Y6
+	VPADDD      x3f800000<>+0(SB), Y5, Y3
+	VMULPS      Y3, Y6, Y3
+	VMOVUPS     Y4, Y5
+	VFMADD231PS Y3, Y1, Y5
+	VMULPS      Y5, Y2, Y2
+	VMASKMOVPS  Y2, Y0, (AX)(BX*4)
+	VMULPS      Y4, Y1, Y1
+	VMASKMOVPS  Y1, Y0, (CX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA xbf38aa3b<>+0(SB)/8, $0xbf38aa3bbf38aa3b
+DATA xbf38aa3b<>+8(SB)/8, $0xbf38aa3bbf38aa3b
+DATA xbf38aa3b<>+16(SB)/8, $0xbf38aa3bbf38aa3b
+DATA xbf38aa3b<>+24(SB)/8, $0xbf38aa3bbf38aa3b
+DATA xbf38aa3b<>+32(SB)/8, $0xbf38aa3bbf38aa3b
+DATA xbf38aa3b<>+40(SB)/8, $0xbf38aa3bbf38aa3b
+DATA xbf38aa3b<>+48(SB)/8, $0xbf38aa3bbf38aa3b
+DATA xbf38aa3b<>+56(SB)/8, $0xbf38aa3bbf38aa3b
+GLOBL xbf38aa3b<>(SB), RODATA|NOPTR, $64
+
+DATA xbfa9b21d<>+0(SB)/8, $0xbfa9b21dbfa9b21d
+DATA xbfa9b21d<>+8(SB)/8, $0xbfa9b21dbfa9b21d
+DATA xbfa9b21d<>+16(SB)/8, $0xbfa9b21dbfa9b21d
+DATA xbfa9b21d<>+24(SB)/8, $0xbfa9b21dbfa9b21d
+DATA xbfa9b21d<>+32(SB)/8, $0xbfa9b21dbfa9b21d
+DATA xbfa9b21d<>+40(SB)/8, $0xbfa9b21dbfa9b21d
+DATA xbfa9b21d<>+48(SB)/8, $0xbfa9b21dbfa9b21d
+DATA xbfa9b21d<>+56(SB)/8, $0xbfa9b21dbfa9b21d
+GLOBL xbfa9b21d<>(SB), RODATA|NOPTR, $64
+
+DATA xc2300000<>+0(SB)/8, $0xc2300000c2300000
+DATA xc2300000<>+8(SB)/8, $0xc2300000c2300000
+DATA xc2300000<>+16(SB)/8, $0xc2300000c2300000
+DATA xc2300000<>+24(SB)/8, $0xc2300000c2300000
+DATA xc2300000<>+32(SB)/8, $0xc2300000c2300000
+DATA xc2300000<>+40(SB)/8, $0xc2300000c2300000
+DATA xc2300000<>+48(SB)/8, $0xc2300000c2300000
+DATA xc2300000<>+56(SB)/8, $0xc2300000c2300000
+GLOBL xc2300000<>(SB), RODATA|NOPTR, $64
+
+DATA x4b400000<>+0(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+8(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+16(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+24(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+32(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+40(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+48(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+56(SB)/8, $0x4b4000004b400000
+GLOBL x4b400000<>(SB), RODATA|NOPTR, $64
+
+DATA x3aaec3ff<>+0(SB)/8, $0x3aaec3ff3aaec3ff
+DATA x3aaec3ff<>+8(SB)/8, $0x3aaec3ff3aaec3ff
+DATA x3aaec3ff<>+16(SB)/8, $0x3aaec3ff3aaec3ff
+DATA x3aaec3ff<>+24(SB)/8, $0x3aaec3ff3aaec3ff
+DATA x3aaec3ff<>+32(SB)/8, $0x3aaec3ff3aaec3ff
+DATA x3aaec3ff<>+40(SB)/8, $0x3aaec3ff3aaec3ff
+DATA x3aaec3ff<>+48(SB)/8, $0x3aaec3ff3aaec3ff
+DATA x3aaec3ff<>+56(SB)/8, $0x3aaec3ff3aaec3ff
+GLOBL x3aaec3ff<>(SB), RODATA|NOPTR, $64
+
+DATA x3c1d955b<>+0(SB)/8, $0x3c1d955b3c1d955b
+DATA x3c1d955b<>+8(SB)/8, $0x3c1d955b3c1d955b
+DATA x3c1d955b<>+16(SB)/8, $0x3c1d955b3c1d955b
+DATA x3c1d955b<>+24(SB)/8, $0x3c1d955b3c1d955b
+DATA x3c1d955b<>+32(SB)/8, $0x3c1d955b3c1d955b
+DATA x3c1d955b<>+40(SB)/8, $0x3c1d955b3c1d955b
+DATA x3c1d955b<>+48(SB)/8, $0x3c1d955b3c1d955b
+DATA x3c1d955b<>+56(SB)/8, $0x3c1d955b3c1d955b
+GLOBL x3c1d955b<>(SB), RODATA|NOPTR, $64
+
+DATA x3d635847<>+0(SB)/8, $0x3d6358473d635847
+DATA x3d635847<>+8(SB)/8, $0x3d6358473d635847
+DATA x3d635847<>+16(SB)/8, $0x3d6358473d635847
+DATA x3d635847<>+24(SB)/8, $0x3d6358473d635847
+DATA x3d635847<>+32(SB)/8, $0x3d6358473d635847
+DATA x3d635847<>+40(SB)/8, $0x3d6358473d635847
+DATA x3d635847<>+48(SB)/8, $0x3d6358473d635847
+DATA x3d635847<>+56(SB)/8, $0x3d6358473d635847
+GLOBL x3d635847<>(SB), RODATA|NOPTR, $64
+
+DATA x3e75fdf0<>+0(SB)/8, $0x3e75fdf03e75fdf0
+DATA x3e75fdf0<>+8(SB)/8, $0x3e75fdf03e75fdf0
+DATA x3e75fdf0<>+16(SB)/8, $0x3e75fdf03e75fdf0
+DATA x3e75fdf0<>+24(SB)/8, $0x3e75fdf03e75fdf0
+DATA x3e75fdf0<>+32(SB)/8, $0x3e75fdf03e75fdf0
+DATA x3e75fdf0<>+40(SB)/8, $0x3e75fdf03e75fdf0
+DATA x3e75fdf0<>+48(SB)/8, $0x3e75fdf03e75fdf0
+DATA x3e75fdf0<>+56(SB)/8, $0x3e75fdf03e75fdf0
+GLOBL x3e75fdf0<>(SB), RODATA|NOPTR, $64
+
+DATA x3f317218<>+0(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+8(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+16(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+24(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+32(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+40(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+48(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+56(SB)/8, $0x3f3172183f317218
+GLOBL x3f317218<>(SB), RODATA|NOPTR, $64
+
+// func geluGradAVX512(d []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·geluGradAVX512(SB), NOSPLIT, $0-48
+	MOVQ d_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ d_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x10, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS     (CX)(BX*4), Z0
+	VMOVUPS     xc099999a<>+0(SB), Z1
+	VMAXPS      Z0, Z1, Z0
+	VMOVUPS     x4099999a<>+0(SB), Z1
+	VMINPS      Z0, Z1, Z1
+	VMULPS      Z1, Z1, Z2
+	VMOVUPS     x3804077f<>+0(SB), Z3
+	VFMADD213PS x3b78267e<>+0(SB), Z2, Z3
+	VFMADD213PS x3ce8c959<>+0(SB), Z2, Z3
+	VFMADD213PS x3ecc3d57<>+0(SB), Z2, Z3
+	VMOVUPS     x3a93a5e1<>+0(SB), Z4
+	VFMADD213PS x3cc65708<>+0(SB), Z2, Z4
+	VFMADD213PS x3e736d2d<>+0(SB), Z2, Z4
+	VFMADD213PS x3f800000<>+0(SB), Z2, Z4
+	VDIVPS      Z4, Z3, Z2
+	VMOVUPS     x3f000000<>+0(SB), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     (AX)(BX*4), Z1
+	VMULPS      Z0, Z0, Z2
+	VMOVUPS     xbfa9b21d<>+0(SB), Z4
+	VFMADD231PS xbf38aa3b<>+0(SB), Z2, Z4
+	VMOVUPS     xc2300000<>+0(SB), Z2
+	VMAXPS      Z4, Z2, Z2
+	VADDPS      x4b400000<>+0(SB), Z2, Z4
+	VSUBPS      x4b400000<>+0(SB), Z4, Z5
+	VSUBPS      Z5, Z2, Z2
+	VPSLLD      $0x17, Z4, Z4
+	VMOVUPS     x3aaec3ff<>+0(SB), Z5
+	VFMADD213PS x3c1d955b<>+0(SB), Z2, Z5
+	VFMADD213PS x3d635847<>+0(SB), Z2, Z5
+	VFMADD213PS x3e75fdf0<>+0(SB), Z2, Z5
+	VFMADD213PS x3f317218<>+0(SB), Z2, Z5
+	VFMADD213PS x3f800000<>+0(SB), Z2, Z5
+	VPADDD      x3f800000<>+0(SB), Z4, Z2
+	VMULPS      Z2, Z5, Z2
+	VMOVUPS     Z3, Z4
+	VFMADD231PS Z2, Z0, Z4
+	VMULPS      Z4, Z1, Z1
+	VMOVUPS     Z1, (AX)(BX*4)
+	VMULPS      Z3, Z0, Z0
+	VMOVUPS     Z0, (CX)(BX*4)
+	ADDQ        $0x10, BX
+	SUBQ        $0x10, DX
+	JGE         loop1
+
+tail2:
+	ADDQ        $0x10, DX
+	JZ          done3
+	MOVQ        $-1, SI
+	BZHIQ       DX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPS.Z   (CX)(BX*4), K1, Z0
+	VMOVUPS     xc099999a<>+0(SB), Z1
+	VMAXPS      Z0, Z1, Z0
+	VMOVUPS     x4099999a<>+0(SB), Z1
+	VMINPS      Z0, Z1, Z1
+	VMULPS      Z1, Z1, Z2
+	VMOVUPS     x3804077f<>+0(SB), Z3
+	VFMADD213PS x3b78267e<>+0(SB), Z2, Z3
+	VFMADD213PS x3ce8c959<>+0(SB), Z2, Z3
+	VFMADD213PS x3ecc3d57<>+0(SB), Z2, Z3
+	VMOVUPS     x3a93a5e1<>+0(SB), Z4
+	VFMADD213PS x3cc65708<>+0(SB), Z2, Z4
+	VFMADD213PS x3e736d2d<>+0(SB), Z2, Z4
+	VFMADD213PS x3f800000<>+0(SB), Z2, Z4
+	VDIVPS      Z4, Z3, Z2
+	VMOVUPS     x3f000000<>+0(SB), Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS.Z   (AX)(BX*4), K1, Z1
+	VMULPS      Z0, Z0, Z2
+	VMOVUPS     xbfa9b21d<>+0(SB), Z4
+	VFMADD231PS xbf38aa3b<>+0(SB), Z2, Z4
+	VMOVUPS     xc2300000<>+0(SB), Z2
+	VMAXPS      Z4, Z2, Z2
+	VADDPS      x4b400000<>+0(SB), Z2, Z4
+	VSUBPS      x4b400000<>+0(SB), Z4, Z5
+	VSUBPS      Z5, Z2, Z2
+	VPSLLD      $0x17, Z4, Z4
+	VMOVUPS     x3aaec3ff<>+0(SB), Z5
+	VFMADD213PS x3c1d955b<>+0(SB), Z2, Z5
+	VFMADD213PS x3d635847<>+0(SB), Z2, Z5
+	VFMADD213PS x3e75fdf0<>+0(SB), Z2, Z5
+	VFMADD213PS x3f317218<>+0(SB), Z2, Z5
+	VFMADD213PS x3f800000<>+0(SB), Z2, Z5
+	VPADDD      x3f800000<>+0(SB), Z4, Z2
+	VMULPS      Z2, Z5, Z2
+	VMOVUPS     Z3, Z4
+	VFMADD231PS Z2, Z0, Z4
+	VMULPS      Z4, Z1, Z1
+	VMOVUPS     Z1, K1, (AX)(BX*4)
+	VMULPS      Z3, Z0, Z0
+	VMOVUPS     Z0, K1, (CX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func tanhGELUAVX2(dst []float32, x []float32)
+// Requires: AVX, FMA3
+TEXT ·tanhGELUAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x08, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS     (CX)(BX*4), Y0
+	VMOVUPS     xc099999a<>+0(SB), Y1
+	VMAXPS      Y0, Y1, Y0
+	VMULPS      Y0, Y0, Y1
+	VMOVUPS     x3d922279<>+0(SB), Y2
+	VFMADD213PS x3fcc422a<>+0(SB), Y1, Y2
+	VMULPS      Y2, Y0, Y1
+	VMOVUPS     xc1600000<>+0(SB), Y2
+	VMAXPS      Y1, Y2, Y1
+	VMOVUPS     x41600000<>+0(SB), Y2
+	VMINPS      Y1, Y2, Y1
+	VMULPS      Y1, Y1, Y2
+	VMOVUPS     x32860166<>+0(SB), Y3
+	VFMADD213PS x38164077<>+0(SB), Y2, Y3
+	VFMADD213PS x3bfc5924<>+0(SB), Y2, Y3
+	VFMADD213PS x3e800000<>+0(SB), Y2, Y3
+	VMOVUPS     x3616ed4d<>+0(SB), Y4
+	VFMADD213PS x3aad4261<>+0(SB), Y2, Y4
+	VFMADD213PS x3de9c012<>+0(SB), Y2, Y4
+	VFMADD213PS x3f800000<>+0(SB), Y2, Y4
+	VMULPS      Y3, Y1, Y1
+	VDIVPS      Y4, Y1, Y1
+	VADDPS      x3f000000<>+0(SB), Y1, Y1
+	VMULPS      Y1, Y0, Y0
+	VMOVUPS     Y0, (AX)(BX*4)
+	ADDQ        $0x08, BX
+	SUBQ        $0x08, DX
+	JGE         loop1
+
+tail2:
+	ADDQ        $0x08, DX
+	JZ          done3
+	LEAQ        window<>+32(SB), SI
+	IMUL3Q      $-4, DX, DX
+	VMOVUPS     (SI)(DX*1), Y0
+	VMASKMOVPS  (CX)(BX*4), Y0, Y1
+	VMOVUPS     xc099999a<>+0(SB), Y2
+	VMAXPS      Y1, Y2, Y1
+	VMULPS      Y1, Y1, Y2
+	VMOVUPS     x3d922279<>+0(SB), Y3
+	VFMADD213PS x3fcc422a<>+0(SB), Y2, Y3
+	VMULPS      Y3, Y1, Y2
+	VMOVUPS     xc1600000<>+0(SB), Y3
+	VMAXPS      Y2, Y3, Y2
+	VMOVUPS     x41600000<>+0(SB), Y3
+	VMINPS      Y2, Y3, Y2
+	VMULPS      Y2, Y2, Y3
+	VMOVUPS     x32860166<>+0(SB), Y4
+	VFMADD213PS x38164077<>+0(SB), Y3, Y4
+	VFMADD213PS x3bfc5924<>+0(SB), Y3, Y4
+	VFMADD213PS x3e800000<>+0(SB), Y3, Y4
+	VMOVUPS     x3616ed4d<>+0(SB), Y5
+	VFMADD213PS x3aad4261<>+0(SB), Y3, Y5
+	VFMADD213PS x3de9c012<>+0(SB), Y3, Y5
+	VFMADD213PS x3f800000<>+0(SB), Y3, Y5
+	VMULPS      Y4, Y2, Y2
+	VDIVPS      Y5, Y2, Y2
+	VADDPS      x3f000000<>+0(SB), Y2, Y2
+	VMULPS      Y2, Y1, Y1
+	VMASKMOVPS  Y1, Y0, (AX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA x3d922279<>+0(SB)/8, $0x3d9222793d922279
+DATA x3d922279<>+8(SB)/8, $0x3d9222793d922279
+DATA x3d922279<>+16(SB)/8, $0x3d9222793d922279
+DATA x3d922279<>+24(SB)/8, $0x3d9222793d922279
+DATA x3d922279<>+32(SB)/8, $0x3d9222793d922279
+DATA x3d922279<>+40(SB)/8, $0x3d9222793d922279
+DATA x3d922279<>+48(SB)/8, $0x3d9222793d922279
+DATA x3d922279<>+56(SB)/8, $0x3d9222793d922279
+GLOBL x3d922279<>(SB), RODATA|NOPTR, $64
+
+DATA x3fcc422a<>+0(SB)/8, $0x3fcc422a3fcc422a
+DATA x3fcc422a<>+8(SB)/8, $0x3fcc422a3fcc422a
+DATA x3fcc422a<>+16(SB)/8, $0x3fcc422a3fcc422a
+DATA x3fcc422a<>+24(SB)/8, $0x3fcc422a3fcc422a
+DATA x3fcc422a<>+32(SB)/8, $0x3fcc422a3fcc422a
+DATA x3fcc422a<>+40(SB)/8, $0x3fcc422a3fcc422a
+DATA x3fcc422a<>+48(SB)/8, $0x3fcc422a3fcc422a
+DATA x3fcc422a<>+56(SB)/8, $0x3fcc422a3fcc422a
+GLOBL x3fcc422a<>(SB), RODATA|NOPTR, $64
+
+// func tanhGELUAVX512(dst []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·tanhGELUAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x10, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS     (CX)(BX*4), Z0
+	VMOVUPS     xc099999a<>+0(SB), Z1
+	VMAXPS      Z0, Z1, Z0
+	VMULPS      Z0, Z0, Z1
+	VMOVUPS     x3d922279<>+0(SB), Z2
+	VFMADD213PS x3fcc422a<>+0(SB), Z1, Z2
+	VMULPS      Z2, Z0, Z1
+	VMOVUPS     xc1600000<>+0(SB), Z2
+	VMAXPS      Z1, Z2, Z1
+	VMOVUPS     x41600000<>+0(SB), Z2
+	VMINPS      Z1, Z2, Z1
+	VMULPS      Z1, Z1, Z2
+	VMOVUPS     x32860166<>+0(SB), Z3
+	VFMADD213PS x38164077<>+0(SB), Z2, Z3
+	VFMADD213PS x3bfc5924<>+0(SB), Z2, Z3
+	VFMADD213PS x3e800000<>+0(SB), Z2, Z3
+	VMOVUPS     x3616ed4d<>+0(SB), Z4
+	VFMADD213PS x3aad4261<>+0(SB), Z2, Z4
+	VFMADD213PS x3de9c012<>+0(SB), Z2, Z4
+	VFMADD213PS x3f800000<>+0(SB), Z2, Z4
+	VMULPS      Z3, Z1, Z1
+	VDIVPS      Z4, Z1, Z1
+	VADDPS      x3f000000<>+0(SB), Z1, Z1
+	VMULPS      Z1, Z0, Z0
+	VMOVUPS     Z0, (AX)(BX*4)
+	ADDQ        $0x10, BX
+	SUBQ        $0x10, DX
+	JGE         loop1
+
+tail2:
+	ADDQ        $0x10, DX
+	JZ          done3
+	MOVQ        $-1, SI
+	BZHIQ       DX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPS.Z   (CX)(BX*4), K1, Z0
+	VMOVUPS     xc099999a<>+0(SB), Z1
+	VMAXPS      Z0, Z1, Z0
+	VMULPS      Z0, Z0, Z1
+	VMOVUPS     x3d922279<>+0(SB), Z2
+	VFMADD213PS x3fcc422a<>+0(SB), Z1, Z2
+	VMULPS      Z2, Z0, Z1
+	VMOVUPS     xc1600000<>+0(SB), Z2
+	VMAXPS      Z1, Z2, Z1
+	VMOVUPS     x41600000<>+0(SB), Z2
+	VMINPS      Z1, Z2, Z1
+	VMULPS      Z1, Z1, Z2
+	VMOVUPS     x32860166<>+0(SB), Z3
+	VFMADD213PS x38164077<>+0(SB), Z2, Z3
+	VFMADD213PS x3bfc5924<>+0(SB), Z2, Z3
+	VFMADD213PS x3e800000<>+0(SB), Z2, Z3
+	VMOVUPS     x3616ed4d<>+0(SB), Z4
+	VFMADD213PS x3aad4261<>+0(SB), Z2, Z4
+	VFMADD213PS x3de9c012<>+0(SB), Z2, Z4
+	VFMADD213PS x3f800000<>+0(SB), Z2, Z4
+	VMULPS      Z3, Z1, Z1
+	VDIVPS      Z4, Z1, Z1
+	VADDPS      x3f000000<>+0(SB), Z1, Z1
+	VMULPS      Z1, Z0, Z0
+	VMOVUPS     Z0, K1, (AX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func tanhGELUGradAVX2(d []float32, x []float32)
+// Requires: AVX, FMA3
+TEXT ·tanhGELUGradAVX2(SB), NOSPLIT, $0-48
+	MOVQ d_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ d_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x08, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS      (CX)(BX*4), Y0
+	VMOVUPS      xc099999a<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y0
+	VMULPS       Y0, Y0, Y1
+	VMOVUPS      x3d922279<>+0(SB), Y2
+	VFMADD213PS  x3fcc422a<>+0(SB), Y1, Y2
+	VMULPS       Y2, Y0, Y2
+	VMOVUPS      xc1600000<>+0(SB), Y3
+	VMAXPS       Y2, Y3, Y2
+	VMOVUPS      x41600000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VMULPS       Y2, Y2, Y3
+	VMOVUPS      x32860166<>+0(SB), Y4
+	VFMADD213PS  x38164077<>+0(SB), Y3, Y4
+	VFMADD213PS  x3bfc5924<>+0(SB), Y3, Y4
+	VFMADD213PS  x3e800000<>+0(SB), Y3, Y4
+	VMOVUPS      x3616ed4d<>+0(SB), Y5
+	VFMADD213PS  x3aad4261<>+0(SB), Y3, Y5
+	VFMADD213PS  x3de9c012<>+0(SB), Y3, Y5
+	VFMADD213PS  x3f800000<>+0(SB), Y3, Y5
+	VMULPS       Y4, Y2, Y2
+	VDIVPS       Y5, Y2, Y2
+	VADDPS       x3f000000<>+0(SB), Y2, Y2
+	VMOVUPS      (AX)(BX*4), Y3
+	VMOVUPS      Y2, Y4
+	VFNMADD231PS Y2, Y2, Y4
+	VMOVUPS      x3e5b33b6<>+0(SB), Y5
+	VFMADD213PS  x3fcc422a<>+0(SB), Y1, Y5
+	VMULPS       Y5, Y4, Y1
+	VMOVUPS      Y2, Y4
+	VFMADD231PS  Y1, Y0, Y4
+	VMULPS       Y4, Y3, Y1
+	VMOVUPS      Y1, (AX)(BX*4)
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (CX)(BX*4)
+	ADDQ         $0x08, BX
+	SUBQ         $0x08, DX
+	JGE          loop1
+
+tail2:
+	ADDQ         $0x08, DX
+	JZ           done3
+	LEAQ         window<>+32(SB), SI
+	IMUL3Q       $-4, DX, DX
+	VMOVUPS      (SI)(DX*1), Y0
+	VMASKMOVPS   (CX)(BX*4), Y0, Y1
+	VMOVUPS      xc099999a<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y1
+	VMULPS       Y1, Y1, Y2
+	VMOVUPS      x3d922279<>+0(SB), Y3
+	VFMADD213PS  x3fcc422a<>+0(SB), Y2, Y3
+	VMULPS       Y3, Y1, Y3
+	VMOVUPS      xc1600000<>+0(SB), Y4
+	VMAXPS       Y3, Y4, Y3
+	VMOVUPS      x41600000<>+0(SB), Y4
+	VMINPS       Y3, Y4, Y3
+	VMULPS       Y3, Y3, Y4
+	VMOVUPS      x32860166<>+0(SB), Y5
+	VFMADD213PS  x38164077<>+0(SB), Y4, Y5
+	VFMADD213PS  x3bfc5924<>+0(SB), Y4, Y5
+	VFMADD213PS  x3e800000<>+0(SB), Y4, Y5
+	VMOVUPS      x3616ed4d<>+0(SB), Y6
+	VFMADD213PS  x3aad4261<>+0(SB), Y4, Y6
+	VFMADD213PS  x3de9c012<>+0(SB), Y4, Y6
+	VFMADD213PS  x3f800000<>+0(SB), Y4, Y6
+	VMULPS       Y5, Y3, Y3
+	VDIVPS       Y6, Y3, Y3
+	VADDPS       x3f000000<>+0(SB), Y3, Y3
+	VMASKMOVPS   (AX)(BX*4), Y0, Y4
+	VMOVUPS      Y3, Y5
+	VFNMADD231PS Y3, Y3, Y5
+	VMOVUPS      x3e5b33b6<>+0(SB), Y6
+	VFMADD213PS  x3fcc422a<>+0(SB), Y2, Y6
+	VMULPS       Y6, Y5, Y2
+	VMOVUPS      Y3, Y5
+	VFMADD231PS  Y2, Y1, Y5
+	VMULPS       Y5, Y4, Y2
+	VMASKMOVPS   Y2, Y0, (AX)(BX*4)
+	VMULPS       Y3, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA x3e5b33b6<>+0(SB)/8, $0x3e5b33b63e5b33b6
+DATA x3e5b33b6<>+8(SB)/8, $0x3e5b33b63e5b33b6
+DATA x3e5b33b6<>+16(SB)/8, $0x3e5b33b63e5b33b6
+DATA x3e5b33b6<>+24(SB)/8, $0x3e5b33b63e5b33b6
+DATA x3e5b33b6<>+32(SB)/8, $0x3e5b33b63e5b33b6
+DATA x3e5b33b6<>+40(SB)/8, $0x3e5b33b63e5b33b6
+DATA x3e5b33b6<>+48(SB)/8, $0x3e5b33b63e5b33b6
+DATA x3e5b33b6<>+56(SB)/8, $0x3e5b33b63e5b33b6
+GLOBL x3e5b33b6<>(SB), RODATA|NOPTR, $64
+
+// func tanhGELUGradAVX512(d []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·tanhGELUGradAVX512(SB), NOSPLIT, $0-48
+	MOVQ d_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ d_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x10, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS      (CX)(BX*4), Z0
+	VMOVUPS      xc099999a<>+0(SB), Z1
+	VMAXPS       Z0, Z1, Z0
+	VMULPS       Z0, Z0, Z1
+	VMOVUPS      x3d922279<>+0(SB), Z2
+	VFMADD213PS  x3fcc422a<>+0(SB), Z1, Z2
+	VMULPS       Z2, Z0, Z2
+	VMOVUPS      xc1600000<>+0(SB), Z3
+	VMAXPS       Z2, Z3, Z2
+	VMOVUPS      x41600000<>+0(SB), Z3
+	VMINPS       Z2, Z3, Z2
+	VMULPS       Z2, Z2, Z3
+	VMOVUPS      x32860166<>+0(SB), Z4
+	VFMADD213PS  x38164077<>+0(SB), Z3, Z4
+	VFMADD213PS  x3bfc5924<>+0(SB), Z3, Z4
+	VFMADD213PS  x3e800000<>+0(SB), Z3, Z4
+	VMOVUPS      x3616ed4d<>+0(SB), Z5
+	VFMADD213PS  x3aad4261<>+0(SB), Z3, Z5
+	VFMADD213PS  x3de9c012<>+0(SB), Z3, Z5
+	VFMADD213PS  x3f800000<>+0(SB), Z3, Z5
+	VMULPS       Z4, Z2, Z2
+	VDIVPS       Z5, Z2, Z2
+	VADDPS       x3f000000<>+0(SB), Z2, Z2
+	VMOVUPS      (AX)(BX*4), Z3
+	VMOVUPS      Z2, Z4
+	VFNMADD231PS Z2, Z2, Z4
+	VMOVUPS      x3e5b33b6<>+0(SB), Z5
+	VFMADD213PS  x3fcc422a<>+0(SB), Z1, Z5
+	VMULPS       Z5, Z4, Z1
+	VMOVUPS      Z2, Z4
+	VFMADD231PS  Z1, Z0, Z4
+	VMULPS       Z4, Z3, Z1
+	VMOVUPS      Z1, (AX)(BX*4)
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS      Z0, (CX)(BX*4)
+	ADDQ         $0x10, BX
+	SUBQ         $0x10, DX
+	JGE          loop1
+
+tail2:
+	ADDQ         $0x10, DX
+	JZ           done3
+	MOVQ         $-1, SI
+	BZHIQ        DX, SI, SI
+	KMOVW        SI, K1
+	VMOVUPS.Z    (CX)(BX*4), K1, Z0
+	VMOVUPS      xc099999a<>+0(SB), Z1
+	VMAXPS       Z0, Z1, Z0
+	VMULPS       Z0, Z0, Z1
+	VMOVUPS      x3d922279<>+0(SB), Z2
+	VFMADD213PS  x3fcc422a<>+0(SB), Z1, Z2
+	VMULPS       Z2, Z0, Z2
+	VMOVUPS      xc1600000<>+0(SB), Z3
+	VMAXPS       Z2, Z3, Z2
+	VMOVUPS      x41600000<>+0(SB), Z3
+	VMINPS       Z2, Z3, Z2
+	VMULPS       Z2, Z2, Z3
+	VMOVUPS      x32860166<>+0(SB), Z4
+	VFMADD213PS  x38164077<>+0(SB), Z3, Z4
+	VFMADD213PS  x3bfc5924<>+0(SB), Z3, Z4
+	VFMADD213PS  x3e800000<>+0(SB), Z3, Z4
+	VMOVUPS      x3616ed4d<>+0(SB), Z5
+	VFMADD213PS  x3aad4261<>+0(SB), Z3, Z5
+	VFMADD213PS  x3de9c012<>+0(SB), Z3, Z5
+	VFMADD213PS  x3f800000<>+0(SB), Z3, Z5
+	VMULPS       Z4, Z2, Z2
+	VDIVPS       Z5, Z2, Z2
+	VADDPS       x3f000000<>+0(SB), Z2, Z2
+	VMOVUPS.Z    (AX)(BX*4), K1, Z3
+	VMOVUPS      Z2, Z4
+	VFNMADD231PS Z2, Z2, Z4
+	VMOVUPS      x3e5b33b6<>+0(SB), Z5
+	VFMADD213PS  x3fcc422a<>+0(SB), Z1, Z5
+	VMULPS       Z5, Z4, Z1
+	VMOVUPS      Z2, Z4
+	VFMADD231PS  Z1, Z0, Z4
+	VMULPS       Z4, Z3, Z1
+	VMOVUPS      Z1, K1, (AX)(BX*4)
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS      Z0, K1, (CX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func rectifierAVX2(dst []float32, x []float32)
+// Requires: AVX
+TEXT ·rectifierAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x08, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS (CX)(BX*4), Y0
+	VXORPS  Y1, Y1, Y1
+	VCMPPS  $0x11, Y0, Y1, Y1
+	VANDPS  x3f800000<>+0(SB), Y1, Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(BX*4)
+	ADDQ    $0x08, BX
+	SUBQ    $0x08, DX
+	JGE     loop1
+
+tail2:
+	ADDQ       $0x08, DX
+	JZ         done3
+	LEAQ       window<>+32(SB), SI
+	IMUL3Q     $-4, DX, DX
+	VMOVUPS    (SI)(DX*1), Y0
+	VMASKMOVPS (CX)(BX*4), Y0, Y1
+	VXORPS     Y2, Y2, Y2
+	VCMPPS     $0x11, Y1, Y2, Y2
+	VANDPS     x3f800000<>+0(SB), Y2, Y2
+	VMULPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func rectifierAVX512(dst []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·rectifierAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x10, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS   (CX)(BX*4), Z0
+	VXORPS    Z1, Z1, Z1
+	VCMPPS    $0x11, Z0, Z1, K1
+	VMOVUPS.Z x3f800000<>+0(SB), K1, Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, (AX)(BX*4)
+	ADDQ      $0x10, BX
+	SUBQ      $0x10, DX
+	JGE       loop1
+
+tail2:
+	ADDQ      $0x10, DX
+	JZ        done3
+	MOVQ      $-1, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (CX)(BX*4), K1, Z0
+	VXORPS    Z1, Z1, Z1
+	VCMPPS    $0x11, Z0, Z1, K2
+	VMOVUPS.Z x3f800000<>+0(SB), K2, Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func rectifierGradAVX2(d []float32, x []float32)
+// Requires: AVX, FMA3
+TEXT ·rectifierGradAVX2(SB), NOSPLIT, $0-48
+	MOVQ d_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ d_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x08, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS     (CX)(BX*4), Y0
+	VXORPS      Y1, Y1, Y1
+	VCMPPS      $0x11, Y0, Y1, Y1
+	VANDPS      x3f800000<>+0(SB), Y1, Y1
+	VMOVUPS     (AX)(BX*4), Y2
+	VXORPS      Y3, Y3, Y3
+	VMOVUPS     Y1, Y4
+	VFMADD231PS Y3, Y0, Y4
+	VMULPS      Y4, Y2, Y2
+	VMOVUPS     Y2, (AX)(BX*4)
+	VMULPS      Y1, Y0, Y0
+	VMOVUPS     Y0, (CX)(BX*4)
+	ADDQ        $0x08, BX
+	SUBQ        $0x08, DX
+	JGE         loop1
+
+tail2:
+	ADDQ        $0x08, DX
+	JZ          done3
+	LEAQ        window<>+32(SB), SI
+	IMUL3Q      $-4, DX, DX
+	VMOVUPS     (SI)(DX*1), Y0
+	VMASKMOVPS  (CX)(BX*4), Y0, Y1
+	VXORPS      Y2, Y2, Y2
+	VCMPPS      $0x11, Y1, Y2, Y2
+	VANDPS      x3f800000<>+0(SB), Y2, Y2
+	VMASKMOVPS  (AX)(BX*4), Y0, Y3
+	VXORPS      Y4, Y4, Y4
+	VMOVUPS     Y2, Y5
+	VFMADD231PS Y4, Y1, Y5
+	VMULPS      Y5, Y3, Y3
+	VMASKMOVPS  Y3, Y0, (AX)(BX*4)
+	VMULPS      Y2, Y1, Y1
+	VMASKMOVPS  Y1, Y0, (CX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func rectifierGradAVX512(d []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·rectifierGradAVX512(SB), NOSPLIT, $0-48
+	MOVQ d_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ d_len+8(FP), DX
+	XORQ BX, BX
+	SUBQ $0x10, DX
+	JL   tail2
+
+loop1:
+	VMOVUPS     (CX)(BX*4), Z0
+	VXORPS      Z1, Z1, Z1
+	VCMPPS      $0x11, Z0, Z1, K1
+	VMOVUPS.Z   x3f800000<>+0(SB), K1, Z1
+	VMOVUPS     (AX)(BX*4), Z2
+	VXORPS      Z3, Z3, Z3
+	VMOVUPS     Z1, Z4
+	VFMADD231PS Z3, Z0, Z4
+	VMULPS      Z4, Z2, Z2
+	VMOVUPS     Z2, (AX)(BX*4)
+	VMULPS      Z1, Z0, Z0
+	VMOVUPS     Z0, (CX)(BX*4)
+	ADDQ        $0x10, BX
+	SUBQ        $0x10, DX
+	JGE         loop1
+
+tail2:
+	ADDQ        $0x10, DX
+	JZ          done3
+	MOVQ        $-1, SI
+	BZHIQ       DX, SI, SI
+	KMOVW       SI, K1
+	VMOVUPS.Z   (CX)(BX*4), K1, Z0
+	VXORPS      Z1, Z1, Z1
+	VCMPPS      $0x11, Z0, Z1, K2
+	VMOVUPS.Z   x3f800000<>+0(SB), K2, Z1
+	VMOVUPS.Z   (AX)(BX*4), K1, Z2
+	VXORPS      Z3, Z3, Z3
+	VMOVUPS     Z1, Z4
+	VFMADD231PS Z3, Z0, Z4
+	VMULPS      Z4, Z2, Z2
+	VMOVUPS     Z2, K1, (AX)(BX*4)
+	VMULPS      Z1, Z0, Z0
+	VMOVUPS     Z0, K1, (CX)(BX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func normalizeAVX2(y []float32, unit []float32, a []float32, b []float32, gain []float32, bias []float32, share float32, epsilon float32) float32
+// Requires: AVX, AVX2, FMA3
+TEXT ·normalizeAVX2(SB), NOSPLIT, $0-156
+	MOVQ         y_len+8(FP), AX
+	MOVQ         unit_base+24(FP), CX
+	VBROADCASTSS share+144(FP), Y0
+	MOVQ         a_base+48(FP), DX
+	MOVQ         b_base+72(FP), BX
+	VXORPS       Y1, Y1, Y1
+	XORQ         SI, SI
+	MOVQ         AX, DI
+	SUBQ         $0x08, DI
+	JL           tail2
+
+loop1:
+	VMOVUPS (DX)(SI*4), Y2
+	VMOVUPS (BX)(SI*4), Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, (CX)(SI*4)
+	VADDPS  Y2, Y1, Y1
+	ADDQ    $0x08, SI
+	SUBQ    $0x08, DI
+	JGE     loop1
+
+tail2:
+	ADDQ       $0x08, DI
+	JZ         done3
+	LEAQ       window<>+32(SB), R8
+	IMUL3Q     $-4, DI, DI
+	VMOVUPS    (R8)(DI*1), Y2
+	VMASKMOVPS (DX)(SI*4), Y2, Y3
+	VMASKMOVPS (BX)(SI*4), Y2, Y4
+	VADDPS     Y4, Y3, Y3
+	VMASKMOVPS Y3, Y2, (CX)(SI*4)
+	VADDPS     Y3, Y1, Y1
+
+done3:
+	VMOVUPS      Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPS       X2, X1, X1
+	VPERMILPS    $0x4e, X1, X2
+	VADDPS       X2, X1, X1
+	VPERMILPS    $0xb1, X1, X2
+	VADDPS       X2, X1, X1
+	VBROADCASTSS X1, Y1
+	VMULPS       Y0, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	XORQ         DX, DX
+	MOVQ         AX, BX
+	SUBQ         $0x08, BX
+	JL           tail5
+
+loop4:
+	VMOVUPS (CX)(DX*4), Y3
+	VSUBPS  Y1, Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	ADDQ    $0x08, DX
+	SUBQ    $0x08, BX
+	JGE     loop4
+
+tail5:
+	ADDQ       $0x08, BX
+	JZ         done6
+	LEAQ       window<>+32(SB), SI
+	IMUL3Q     $-4, BX, BX
+	VMOVUPS    (SI)(BX*1), Y3
+	VMASKMOVPS (CX)(DX*4), Y3, Y4
+	VSUBPS     Y1, Y4, Y4
+	VANDPS     Y3, Y4, Y4
+	VMULPS     Y4, Y4, Y3
+	VADDPS     Y3, Y2, Y2
+
+done6:
+	VMOVUPS      Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPS       X3, X2, X2
+	VPERMILPS    $0x4e, X2, X3
+	VADDPS       X3, X2, X2
+	VPERMILPS    $0xb1, X2, X3
+	VADDPS       X3, X2, X2
+	VBROADCASTSS X2, Y2
+	VBROADCASTSS epsilon+148(FP), Y3
+	VMOVUPS      Y3, Y3
+	VFMADD231PS  Y0, Y2, Y3
+	VSQRTPS      Y3, Y3
+	VMOVUPS      x3f800000<>+0(SB), Y0
+	VDIVPS       Y3, Y0, Y0
+	MOVQ         y_base+0(FP), DX
+	MOVQ         gain_base+96(FP), BX
+	MOVQ         bias_base+120(FP), SI
+	XORQ         DI, DI
+	SUBQ         $0x08, AX
+	JL           tail8
+
+loop7:
+	VMOVUPS     (CX)(DI*4), Y2
+	VSUBPS      Y1, Y2, Y2
+	VMULPS      Y0, Y2, Y2
+	VMOVUPS     Y2, (CX)(DI*4)
+	VMOVUPS     (BX)(DI*4), Y3
+	VMOVUPS     (SI)(DI*4), Y4
+	VMOVUPS     Y4, Y4
+	VFMADD231PS Y3, Y2, Y4
+	VMOVUPS     Y4, (DX)(DI*4)
+	ADDQ        $0x08, DI
+	SUBQ        $0x08, AX
+	JGE         loop7
+
+tail8:
+	ADDQ        $0x08, AX
+	JZ          done9
+	LEAQ        window<>+32(SB), R8
+	IMUL3Q      $-4, AX, AX
+	VMOVUPS     (R8)(AX*1), Y2
+	VMASKMOVPS  (CX)(DI*4), Y2, Y3
+	VSUBPS      Y1, Y3, Y1
+	VMULPS      Y0, Y1, Y1
+	VMASKMOVPS  Y1, Y2, (CX)(DI*4)
+	VMASKMOVPS  (BX)(DI*4), Y2, Y3
+	VMASKMOVPS  (SI)(DI*4), Y2, Y4
+	VMOVUPS     Y4, Y4
+	VFMADD231PS Y3, Y1, Y4
+	VMASKMOVPS  Y4, Y2, (DX)(DI*4)
+
+done9:
+	VMOVSS X0, ret+152(FP)
+	VZEROUPPER
+	RET
+
+// func normalizeAVX512(y []float32, unit []float32, a []float32, b []float32, gain []float32, bias []float32, share float32, epsilon float32) float32
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·normalizeAVX512(SB), NOSPLIT, $0-156
+	MOVQ         y_len+8(FP), AX
+	MOVQ         unit_base+24(FP), CX
+	VBROADCASTSS share+144(FP), Z0
+	MOVQ         a_base+48(FP), DX
+	MOVQ         b_base+72(FP), BX
+	VXORPS       Z1, Z1, Z1
+	XORQ         SI, SI
+	MOVQ         AX, DI
+	SUBQ         $0x10, DI
+	JL           tail2
+
+loop1:
+	VMOVUPS (DX)(SI*4), Z2
+	VMOVUPS (BX)(SI*4), Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, (CX)(SI*4)
+	VADDPS  Z2, Z1, Z1
+	ADDQ    $0x10, SI
+	SUBQ    $0x10, DI
+	JGE     loop1
+
+tail2:
+	ADDQ      $0x10, DI
+	JZ        done3
+	MOVQ      $-1, R8
+	BZHIQ     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPS.Z (DX)(SI*4), K1, Z2
+	VMOVUPS.Z (BX)(SI*4), K1, Z3
+	VADDPS    Z3, Z2, Z2
+	VMOVUPS   Z2, K1, (CX)(SI*4)
+	VADDPS    Z2, Z1, Z1
+
+done3:
+	VMOVUPS       Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF32X4 $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VPERMILPS     $0x4e, X1, X2
+	VADDPS        X2, X1, X1
+	VPERMILPS     $0xb1, X1, X2
+	VADDPS        X2, X1, X1
+	VBROADCASTSS  X1, Z1
+	VMULPS        Z0, Z1, Z1
+	VXORPS        Z2, Z2, Z2
+	XORQ          DX, DX
+	MOVQ          AX, BX
+	SUBQ          $0x10, BX
+	JL            tail5
+
+loop4:
+	VMOVUPS (CX)(DX*4), Z3
+	VSUBPS  Z1, Z3, Z3
+	VMULPS  Z3, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	ADDQ    $0x10, DX
+	SUBQ    $0x10, BX
+	JGE     loop4
+
+tail5:
+	ADDQ      $0x10, BX
+	JZ        done6
+	MOVQ      $-1, SI
+	BZHIQ     BX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (CX)(DX*4), K1, Z3
+	VSUBPS    Z1, Z3, Z3
+	VMOVUPS.Z Z3, K1, Z3
+	VMULPS    Z3, Z3, Z3
+	VADDPS    Z3, Z2, Z2
+
+done6:
+	VMOVUPS       Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VADDPS        Y3, Y2, Y2
+	VEXTRACTF32X4 $0x01, Y2, X3
+	VADDPS        X3, X2, X2
+	VPERMILPS     $0x4e, X2, X3
+	VADDPS        X3, X2, X2
+	VPERMILPS     $0xb1, X2, X3
+	VADDPS        X3, X2, X2
+	VBROADCASTSS  X2, Z2
+	VBROADCASTSS  epsilon+148(FP), Z3
+	VMOVUPS       Z3, Z3
+	VFMADD231PS   Z0, Z2, Z3
+	VSQRTPS       Z3, Z3
+	VMOVUPS       x3f800000<>+0(SB), Z0
+	VDIVPS        Z3, Z0, Z0
+	MOVQ          y_base+0(FP), DX
+	MOVQ          gain_base+96(FP), BX
+	MOVQ          bias_base+120(FP), SI
+	XORQ          DI, DI
+	SUBQ          $0x10, AX
+	JL            tail8
+
+loop7:
+	VMOVUPS     (CX)(DI*4), Z2
+	VSUBPS      Z1, Z2, Z2
+	VMULPS      Z0, Z2, Z2
+	VMOVUPS     Z2, (CX)(DI*4)
+	VMOVUPS     (BX)(DI*4), Z3
+	VMOVUPS     (SI)(DI*4), Z4
+	VMOVUPS     Z4, Z4
+	VFMADD231PS Z3, Z2, Z4
+	VMOVUPS     Z4, (DX)(DI*4)
+	ADDQ        $0x10, DI
+	SUBQ        $0x10, AX
+	JGE         loop7
+
+tail8:
+	ADDQ        $0x10, AX
+	JZ          done9
+	MOVQ        $-1, R8
+	BZHIQ       AX, R8, R8
+	KMOVW       R8, K1
+	VMOVUPS.Z   (CX)(DI*4), K1, Z2
+	VSUBPS      Z1, Z2, Z1
+	VMULPS      Z0, Z1, Z1
+	VMOVUPS     Z1, K1, (CX)(DI*4)
+	VMOVUPS.Z   (BX)(DI*4), K1, Z2
+	VMOVUPS.Z   (SI)(DI*4), K1, Z3
+	VMOVUPS     Z3, Z3
+	VFMADD231PS Z2, Z1, Z3
+	VMOVUPS     Z3, K1, (DX)(DI*4)
+
+done9:
+	VMOVSS X0, ret+152(FP)
+	VZEROUPPER
+	RET
+
+// func normalizeGradAVX2(dx []float32, dGain []float32, dBias []float32, dy []float32, unit []float32, gain []float32, share float32, factor float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·normalizeGradAVX2(SB), NOSPLIT, $0-152
+	MOVQ   dx_len+8(FP), AX
+	MOVQ   dy_base+72(FP), CX
+	MOVQ   unit_base+96(FP), DX
+	MOVQ   gain_base+120(FP), BX
+	MOVQ   dGain_base+24(FP), SI
+	MOVQ   dBias_base+48(FP), DI
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	XORQ   R8, R8
+	MOVQ   AX, R9
+	SUBQ   $0x08, R9
+	JL     tail2
+
+loop1:
+	VMOVUPS     (CX)(R8*4), Y2
+	VMOVUPS     (DX)(R8*4), Y3
+	VMOVUPS     (SI)(R8*4), Y4
+	VMOVUPS     Y4, Y4
+	VFMADD231PS Y3, Y2, Y4
+	VMOVUPS     Y4, (SI)(R8*4)
+	VMOVUPS     (DI)(R8*4), Y4
+	VADDPS      Y2, Y4, Y4
+	VMOVUPS     Y4, (DI)(R8*4)
+	VMOVUPS     (BX)(R8*4), Y4
+	VMULPS      Y4, Y2, Y2
+	VADDPS      Y2, Y0, Y0
+	VFMADD231PS Y2, Y3, Y1
+	ADDQ        $0x08, R8
+	SUBQ        $0x08, R9
+	JGE         loop1
+
+tail2:
+	ADDQ        $0x08, R9
+	JZ          done3
+	LEAQ        window<>+32(SB), R10
+	IMUL3Q      $-4, R9, R9
+	VMOVUPS     (R10)(R9*1), Y2
+	VMASKMOVPS  (CX)(R8*4), Y2, Y3
+	VMASKMOVPS  (DX)(R8*4), Y2, Y4
+	VMASKMOVPS  (SI)(R8*4), Y2, Y5
+	VMOVUPS     Y5, Y5
+	VFMADD231PS Y4, Y3, Y5
+	VMASKMOVPS  Y5, Y2, (SI)(R8*4)
+	VMASKMOVPS  (DI)(R8*4), Y2, Y5
+	VADDPS      Y3, Y5, Y5
+	VMASKMOVPS  Y5, Y2, (DI)(R8*4)
+	VMASKMOVPS  (BX)(R8*4), Y2, Y2
+	VMULPS      Y2, Y3, Y2
+	VADDPS      Y2, Y0, Y0
+	VFMADD231PS Y2, Y4, Y1
+
+done3:
+	MOVQ         dx_base+0(FP), SI
+	VBROADCASTSS share+144(FP), Y2
+	VBROADCASTSS factor+148(FP), Y3
+	VMOVUPS      Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPS       X4, X0, X0
+	VPERMILPS    $0x4e, X0, X4
+	VADDPS       X4, X0, X0
+	VPERMILPS    $0xb1, X0, X4
+	VADDPS       X4, X0, X0
+	VBROADCASTSS X0, Y0
+	VMULPS       Y2, Y0, Y0
+	VMOVUPS      Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X4
+	VADDPS       X4, X1, X1
+	VPERMILPS    $0x4e, X1, X4
+	VADDPS       X4, X1, X1
+	VPERMILPS    $0xb1, X1, X4
+	VADDPS       X4, X1, X1
+	VBROADCASTSS X1, Y1
+	VMULPS       Y2, Y1, Y1
+	XORQ         DI, DI
+	SUBQ         $0x08, AX
+	JL           tail5
+
+loop4:
+	VMOVUPS      (DX)(DI*4), Y2
+	VMOVUPS      (CX)(DI*4), Y4
+	VMOVUPS      (BX)(DI*4), Y5
+	VMULPS       Y5, Y4, Y4
+	VSUBPS       Y0, Y4, Y4
+	VMOVUPS      Y4, Y4
+	VFNMADD231PS Y1, Y2, Y4
+	VMULPS       Y4, Y3, Y2
+	VMOVUPS      Y2, (SI)(DI*4)
+	ADDQ         $0x08, DI
+	SUBQ         $0x08, AX
+	JGE          loop4
+
+tail5:
+	ADDQ         $0x08, AX
+	JZ           done6
+	LEAQ         window<>+32(SB), R8
+	IMUL3Q       $-4, AX, AX
+	VMOVUPS      (R8)(AX*1), Y2
+	VMASKMOVPS   (DX)(DI*4), Y2, Y4
+	VMASKMOVPS   (CX)(DI*4), Y2, Y5
+	VMASKMOVPS   (BX)(DI*4), Y2, Y6
+	VMULPS       Y6, Y5, Y5
+	VSUBPS       Y0, Y5, Y0
+	VMOVUPS      Y0, Y0
+	VFNMADD231PS Y1, Y4, Y0
+	VMULPS       Y0, Y3, Y0
+	VMASKMOVPS   Y0, Y2, (SI)(DI*4)
+
+done6:
+	VZEROUPPER
+	RET
+
+// func normalizeGradAVX512(dx []float32, dGain []float32, dBias []float32, dy []float32, unit []float32, gain []float32, share float32, factor float32)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·normalizeGradAVX512(SB), NOSPLIT, $0-152
+	MOVQ   dx_len+8(FP), AX
+	MOVQ   dy_base+72(FP), CX
+	MOVQ   unit_base+96(FP), DX
+	MOVQ   gain_base+120(FP), BX
+	MOVQ   dGain_base+24(FP), SI
+	MOVQ   dBias_base+48(FP), DI
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	XORQ   R8, R8
+	MOVQ   AX, R9
+	SUBQ   $0x10, R9
+	JL     tail2
+
+loop1:
+	VMOVUPS     (CX)(R8*4), Z2
+	VMOVUPS     (DX)(R8*4), Z3
+	VMOVUPS     (SI)(R8*4), Z4
+	VMOVUPS     Z4, Z4
+	VFMADD231PS Z3, Z2, Z4
+	VMOVUPS     Z4, (SI)(R8*4)
+	VMOVUPS     (DI)(R8*4), Z4
+	VADDPS      Z2, Z4, Z4
+	VMOVUPS     Z4, (DI)(R8*4)
+	VMOVUPS     (BX)(R8*4), Z4
+	VMULPS      Z4, Z2, Z2
+	VADDPS      Z2, Z0, Z0
+	VFMADD231PS Z2, Z3, Z1
+	ADDQ        $0x10, R8
+	SUBQ        $0x10, R9
+	JGE         loop1
+
+tail2:
+	ADDQ        $0x10, R9
+	JZ          done3
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVW       R10, K1
+	VMOVUPS.Z   (CX)(R8*4), K1, Z2
+	VMOVUPS.Z   (DX)(R8*4), K1, Z3
+	VMOVUPS.Z   (SI)(R8*4), K1, Z4
+	VMOVUPS     Z4, Z4
+	VFMADD231PS Z3, Z2, Z4
+	VMOVUPS     Z4, K1, (SI)(R8*4)
+	VMOVUPS.Z   (DI)(R8*4), K1, Z4
+	VADDPS      Z2, Z4, Z4
+	VMOVUPS     Z4, K1, (DI)(R8*4)
+	VMOVUPS.Z   (BX)(R8*4), K1, Z4
+	VMULPS      Z4, Z2, Z2
+	VADDPS      Z2, Z0, Z0
+	VFMADD231PS Z2, Z3, Z1
+
+done3:
+	MOVQ          dx_base+0(FP), SI
+	VBROADCASTSS  share+144(FP), Z2
+	VBROADCASTSS  factor+148(FP), Z3
+	VMOVUPS       Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPS        Y4, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X4
+	VADDPS        X4, X0, X0
+	VPERMILPS     $0x4e, X0, X4
+	VADDPS        X4, X0, X0
+	VPERMILPS     $0xb1, X0, X4
+	VADDPS        X4, X0, X0
+	VBROADCASTSS  X0, Z0
+	VMULPS        Z2, Z0, Z0
+	VMOVUPS       Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y1
+	VEXTRACTF32X4 $0x01, Y1, X4
+	VADDPS        X4, X1, X1
+	VPERMILPS     $0x4e, X1, X4
+	VADDPS        X4, X1, X1
+	VPERMILPS     $0xb1, X1, X4
+	VADDPS        X4, X1, X1
+	VBROADCASTSS  X1, Z1
+	VMULPS        Z2, Z1, Z1
+	XORQ          DI, DI
+	SUBQ          $0x10, AX
+	JL            tail5
+
+loop4:
+	VMOVUPS      (DX)(DI*4), Z2
+	VMOVUPS      (CX)(DI*4), Z4
+	VMOVUPS      (BX)(DI*4), Z5
+	VMULPS       Z5, Z4, Z4
+	VSUBPS       Z0, Z4, Z4
+	VMOVUPS      Z4, Z4
+	VFNMADD231PS Z1, Z2, Z4
+	VMULPS       Z4, Z3, Z2
+	VMOVUPS      Z2, (SI)(DI*4)
+	ADDQ         $0x10, DI
+	SUBQ         $0x10, AX
+	JGE          loop4
+
+tail5:
+	ADDQ         $0x10, AX
+	JZ           done6
+	MOVQ         $-1, R8
+	BZHIQ        AX, R8, R8
+	KMOVW        R8, K1
+	VMOVUPS.Z    (DX)(DI*4), K1, Z2
+	VMOVUPS.Z    (CX)(DI*4), K1, Z4
+	VMOVUPS.Z    (BX)(DI*4), K1, Z5
+	VMULPS       Z5, Z4, Z4
+	VSUBPS       Z0, Z4, Z0
+	VMOVUPS      Z0, Z0
+	VFNMADD231PS Z1, Z2, Z0
+	VMULPS       Z0, Z3, Z0
+	VMOVUPS      Z0, K1, (SI)(DI*4)
+
+done6:
+	VZEROUPPER
+	RET
+
+// func softmaxColumnsAVX2(x *float32, rows int, cols int, stride int, factor float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·softmaxColumnsAVX2(SB), NOSPLIT, $0-36
+	VBROADCASTSS factor+32(FP), Y0
+	VMULPS       x3fb8aa3b<>+0(SB), Y0, Y0
+	MOVQ         cols+16(FP), AX
+	XORQ         CX, CX
+	SUBQ         $0x08, AX
+	JL           tail2
+
+loop1:
+	VMOVUPS xff7fffff<>+0(SB), Y1
+	VXORPS  Y2, Y2, Y2
+	MOVQ    x+0(FP), DX
+	MOVQ    rows+8(FP), BX
+	MOVQ    stride+24(FP), SI
+
+down4:
+	VMOVUPS (DX)(CX*4), Y3
+	VMAXPS  Y3, Y1, Y1
+	LEAQ    (DX)(SI*4), DX
+	DECQ    BX
+	JNZ     down4
+	MOVQ    x+0(FP), DX
+	MOVQ    rows+8(FP), BX
+	MOVQ    stride+24(FP), SI
+
+down5:
+	VMOVUPS     (DX)(CX*4), Y3
+	VSUBPS      Y1, Y3, Y3
+	VMULPS      Y0, Y3, Y3
+	VMOVUPS     xc2300000<>+0(SB), Y4
+	VMAXPS      Y3, Y4, Y3
+	VADDPS      x4b400000<>+0(SB), Y3, Y4
+	VSUBPS      x4b400000<>+0(SB), Y4, Y5
+	VSUBPS      Y5, Y3, Y3
+	VPSLLD      $0x17, Y4, Y4
+	VMOVUPS     x3aaec3ff<>+0(SB), Y5
+	VFMADD213PS x3c1d955b<>+0(SB), Y3, Y5
+	VFMADD213PS x3d635847<>+0(SB), Y3, Y5
+	VFMADD213PS x3e75fdf0<>+0(SB), Y3, Y5
+	VFMADD213PS x3f317218<>+0(SB), Y3, Y5
+	VFMADD213PS x3f800000<>+0(SB), Y3, Y5
+	VPADDD      x3f800000<>+0(SB), Y4, Y3
+	VMULPS      Y3, Y5, Y3
+	VMOVUPS     Y3, (DX)(CX*4)
+	VADDPS      Y3, Y2, Y2
+	LEAQ        (DX)(SI*4), DX
+	DECQ        BX
+	JNZ         down5
+	VMOVUPS     x3f800000<>+0(SB), Y1
+	VDIVPS      Y2, Y1, Y1
+	MOVQ        x+0(FP), DX
+	MOVQ        rows+8(FP), BX
+	MOVQ        stride+24(FP), SI
+
+down6:
+	VMOVUPS (DX)(CX*4), Y2
+	VMULPS  Y1, Y2, Y2
+	VMOVUPS Y2, (DX)(CX*4)
+	LEAQ    (DX)(SI*4), DX
+	DECQ    BX
+	JNZ     down6
+	ADDQ    $0x08, CX
+	SUBQ    $0x08, AX
+	JGE     loop1
+
+tail2:
+	ADDQ    $0x08, AX
+	JZ      done3
+	LEAQ    window<>+32(SB), DX
+	IMUL3Q  $-4, AX, AX
+	VMOVUPS (DX)(AX*1), Y1
+	VMOVUPS xff7fffff<>+0(SB), Y2
+	VXORPS  Y3, Y3, Y3
+	MOVQ    x+0(FP), AX
+	MOVQ    rows+8(FP), DX
+	MOVQ    stride+24(FP), BX
+
+down7:
+	VMASKMOVPS (AX)(CX*4), Y1, Y4
+	VMAXPS     Y4, Y2, Y2
+	LEAQ       (AX)(BX*4), AX
+	DECQ       DX
+	JNZ        down7
+	MOVQ       x+0(FP), AX
+	MOVQ       rows+8(FP), DX
+	MOVQ       stride+24(FP), BX
+
+down8:
+	VMASKMOVPS  (AX)(CX*4), Y1, Y4
+	VSUBPS      Y2, Y4, Y4
+	VMULPS      Y0, Y4, Y4
+	VMOVUPS     xc2300000<>+0(SB), Y5
+	VMAXPS      Y4, Y5, Y4
+	VADDPS      x4b400000<>+0(SB), Y4, Y5
+	VSUBPS      x4b400000<>+0(SB), Y5, Y6
+	VSUBPS      Y6, Y4, Y4
+	VPSLLD      $0x17, Y5, Y5
+	VMOVUPS     x3aaec3ff<>+0(SB), Y6
+	VFMADD213PS x3c1d955b<>+0(SB), Y4, Y6
+	VFMADD213PS x3d635847<>+0(SB), Y4, Y6
+	VFMADD213PS x3e75fdf0<>+0(SB), Y4, Y6
+	VFMADD213PS x3f317218<>+0(SB), Y4, Y6
+	VFMADD213PS x3f800000<>+0(SB), Y4, Y6
+	VPADDD      x3f800000<>+0(SB), Y5, Y4
+	VMULPS      Y4, Y6, Y4
+	VMASKMOVPS  Y4, Y1, (AX)(CX*4)
+	VADDPS      Y4, Y3, Y3
+	LEAQ        (AX)(BX*4), AX
+	DECQ        DX
+	JNZ         down8
+	VMOVUPS     x3f800000<>+0(SB), Y0
+	VDIVPS      Y3, Y0, Y0
+	MOVQ        x+0(FP), AX
+	MOVQ        rows+8(FP), DX
+	MOVQ        stride+24(FP), BX
+
+down9:
+	VMASKMOVPS (AX)(CX*4), Y1, Y2
+	VMULPS     Y0, Y2, Y2
+	VMASKMOVPS Y2, Y1, (AX)(CX*4)
+	LEAQ       (AX)(BX*4), AX
+	DECQ       DX
+	JNZ        down9
+
+done3:
+	VZEROUPPER
+	RET
+
+DATA x3fb8aa3b<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+24(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+32(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+40(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+48(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+56(SB)/8, $0x3fb8aa3b3fb8aa3b
+GLOBL x3fb8aa3b<>(SB), RODATA|NOPTR, $64
+
+DATA xff7fffff<>+0(SB)/8, $0xff7fffffff7fffff
+DATA xff7fffff<>+8(SB)/8, $0xff7fffffff7fffff
+DATA xff7fffff<>+16(SB)/8, $0xff7fffffff7fffff
+DATA xff7fffff<>+24(SB)/8, $0xff7fffffff7fffff
+DATA xff7fffff<>+32(SB)/8, $0xff7fffffff7fffff
+DATA xff7fffff<>+40(SB)/8, $0xff7fffffff7fffff
+DATA xff7fffff<>+48(SB)/8, $0xff7fffffff7fffff
+DATA xff7fffff<>+56(SB)/8, $0xff7fffffff7fffff
+GLOBL xff7fffff<>(SB), RODATA|NOPTR, $64
+
+// func softmaxColumnsAVX512(x *float32, rows int, cols int, stride int, factor float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·softmaxColumnsAVX512(SB), NOSPLIT, $0-36
+	VBROADCASTSS factor+32(FP), Z0
+	VMULPS       x3fb8aa3b<>+0(SB), Z0, Z0
+	MOVQ         cols+16(FP), AX
+	XORQ         CX, CX
+	SUBQ         $0x10, AX
+	JL           tail2
+
+loop1:
+	VMOVUPS xff7fffff<>+0(SB), Z1
+	VXORPS  Z2, Z2, Z2
+	MOVQ    x+0(FP), DX
+	MOVQ    rows+8(FP), BX
+	MOVQ    stride+24(FP), SI
+
+down4:
+	VMOVUPS (DX)(CX*4), Z3
+	VMAXPS  Z3, Z1, Z1
+	LEAQ    (DX)(SI*4), DX
+	DECQ    BX
+	JNZ     down4
+	MOVQ    x+0(FP), DX
+	MOVQ    rows+8(FP), BX
+	MOVQ    stride+24(FP), SI
+
+down5:
+	VMOVUPS     (DX)(CX*4), Z3
+	VSUBPS      Z1, Z3, Z3
+	VMULPS      Z0, Z3, Z3
+	VMOVUPS     xc2300000<>+0(SB), Z4
+	VMAXPS      Z3, Z4, Z3
+	VADDPS      x4b400000<>+0(SB), Z3, Z4
+	VSUBPS      x4b400000<>+0(SB), Z4, Z5
+	VSUBPS      Z5, Z3, Z3
+	VPSLLD      $0x17, Z4, Z4
+	VMOVUPS     x3aaec3ff<>+0(SB), Z5
+	VFMADD213PS x3c1d955b<>+0(SB), Z3, Z5
+	VFMADD213PS x3d635847<>+0(SB), Z3, Z5
+	VFMADD213PS x3e75fdf0<>+0(SB), Z3, Z5
+	VFMADD213PS x3f317218<>+0(SB), Z3, Z5
+	VFMADD213PS x3f800000<>+0(SB), Z3, Z5
+	VPADDD      x3f800000<>+0(SB), Z4, Z3
+	VMULPS      Z3, Z5, Z3
+	VMOVUPS     Z3, (DX)(CX*4)
+	VADDPS      Z3, Z2, Z2
+	LEAQ        (DX)(SI*4), DX
+	DECQ        BX
+	JNZ         down5
+	VMOVUPS     x3f800000<>+0(SB), Z1
+	VDIVPS      Z2, Z1, Z1
+	MOVQ        x+0(FP), DX
+	MOVQ        rows+8(FP), BX
+	MOVQ        stride+24(FP), SI
+
+down6:
+	VMOVUPS (DX)(CX*4), Z2
+	VMULPS  Z1, Z2, Z2
+	VMOVUPS Z2, (DX)(CX*4)
+	LEAQ    (DX)(SI*4), DX
+	DECQ    BX
+	JNZ     down6
+	ADDQ    $0x10, CX
+	SUBQ    $0x10, AX
+	JGE     loop1
+
+tail2:
+	ADDQ    $0x10, AX
+	JZ      done3
+	MOVQ    $-1, DX
+	BZHIQ   AX, DX, DX
+	KMOVW   DX, K1
+	VMOVUPS xff7fffff<>+0(SB), Z1
+	VXORPS  Z2, Z2, Z2
+	MOVQ    x+0(FP), AX
+	MOVQ    rows+8(FP), DX
+	MOVQ    stride+24(FP), BX
+
+down7:
+	VMOVUPS.Z (AX)(CX*4), K1, Z3
+	VMAXPS    Z3, Z1, Z1
+	LEAQ      (AX)(BX*4), AX
+	DECQ      DX
+	JNZ       down7
+	MOVQ      x+0(FP), AX
+	MOVQ      rows+8(FP), DX
+	MOVQ      stride+24(FP), BX
+
+down8:
+	VMOVUPS.Z   (AX)(CX*4), K1, Z3
+	VSUBPS      Z1, Z3, Z3
+	VMULPS      Z0, Z3, Z3
+	VMOVUPS     xc2300000<>+0(SB), Z4
+	VMAXPS      Z3, Z4, Z3
+	VADDPS      x4b400000<>+0(SB), Z3, Z4
+	VSUBPS      x4b400000<>+0(SB), Z4, Z5
+	VSUBPS      Z5, Z3, Z3
+	VPSLLD      $0x17, Z4, Z4
+	VMOVUPS     x3aaec3ff<>+0(SB), Z5
+	VFMADD213PS x3c1d955b<>+0(SB), Z3, Z5
+	VFMADD213PS x3d635847<>+0(SB), Z3, Z5
+	VFMADD213PS x3e75fdf0<>+0(SB), Z3, Z5
+	VFMADD213PS x3f317218<>+0(SB), Z3, Z5
+	VFMADD213PS x3f800000<>+0(SB), Z3, Z5
+	VPADDD      x3f800000<>+0(SB), Z4, Z3
+	VMULPS      Z3, Z5, Z3
+	VMOVUPS     Z3, K1, (AX)(CX*4)
+	VADDPS      Z3, Z2, Z2
+	LEAQ        (AX)(BX*4), AX
+	DECQ        DX
+	JNZ         down8
+	VMOVUPS     x3f800000<>+0(SB), Z0
+	VDIVPS      Z2, Z0, Z0
+	MOVQ        x+0(FP), AX
+	MOVQ        rows+8(FP), DX
+	MOVQ        stride+24(FP), BX
+
+down9:
+	VMOVUPS.Z (AX)(CX*4), K1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, (AX)(CX*4)
+	LEAQ      (AX)(BX*4), AX
+	DECQ      DX
+	JNZ       down9
+
+done3:
+	VZEROUPPER
+	RET
+
+// func softmaxColumnsGradAVX2(d *float32, p *float32, rows int, cols int, stride int, factor float32)
+// Requires: AVX, FMA3
+TEXT ·softmaxColumnsGradAVX2(SB), NOSPLIT, $0-44
+	VBROADCASTSS factor+40(FP), Y0
+	MOVQ         cols+24(FP), AX
+	XORQ         CX, CX
+	SUBQ         $0x08, AX
+	JL           tail2
+
+loop1:
+	VXORPS Y1, Y1, Y1
+	MOVQ   d+0(FP), DX
+	MOVQ   p+8(FP), BX
+	MOVQ   rows+16(FP), SI
+	MOVQ   stride+32(FP), DI
+
+down4:
+	VMOVUPS     (DX)(CX*4), Y2
+	VMOVUPS     (BX)(CX*4), Y3
+	VFMADD231PS Y2, Y3, Y1
+	LEAQ        (DX)(DI*4), DX
+	LEAQ        (BX)(DI*4), BX
+	DECQ        SI
+	JNZ         down4
+	MOVQ        d+0(FP), DX
+	MOVQ        p+8(FP), BX
+	MOVQ        rows+16(FP), SI
+	MOVQ        stride+32(FP), DI
+
+down5:
+	VMOVUPS (DX)(CX*4), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMOVUPS (BX)(CX*4), Y3
+	VMULPS  Y3, Y2, Y2
+	VMULPS  Y0, Y2, Y2
+	VMOVUPS Y2, (DX)(CX*4)
+	LEAQ    (DX)(DI*4), DX
+	LEAQ    (BX)(DI*4), BX
+	DECQ    SI
+	JNZ     down5
+	ADDQ    $0x08, CX
+	SUBQ    $0x08, AX
+	JGE     loop1
+
+tail2:
+	ADDQ    $0x08, AX
+	JZ      done3
+	LEAQ    window<>+32(SB), DX
+	IMUL3Q  $-4, AX, AX
+	VMOVUPS (DX)(AX*1), Y1
+	VXORPS  Y2, Y2, Y2
+	MOVQ    d+0(FP), AX
+	MOVQ    p+8(FP), DX
+	MOVQ    rows+16(FP), BX
+	MOVQ    stride+32(FP), SI
+
+down6:
+	VMASKMOVPS  (AX)(CX*4), Y1, Y3
+	VMASKMOVPS  (DX)(CX*4), Y1, Y4
+	VFMADD231PS Y3, Y4, Y2
+	LEAQ        (AX)(SI*4), AX
+	LEAQ        (DX)(SI*4), DX
+	DECQ        BX
+	JNZ         down6
+	MOVQ        d+0(FP), AX
+	MOVQ        p+8(FP), DX
+	MOVQ        rows+16(FP), BX
+	MOVQ        stride+32(FP), SI
+
+down7:
+	VMASKMOVPS (AX)(CX*4), Y1, Y3
+	VSUBPS     Y2, Y3, Y3
+	VMASKMOVPS (DX)(CX*4), Y1, Y4
+	VMULPS     Y4, Y3, Y3
+	VMULPS     Y0, Y3, Y3
+	VMASKMOVPS Y3, Y1, (AX)(CX*4)
+	LEAQ       (AX)(SI*4), AX
+	LEAQ       (DX)(SI*4), DX
+	DECQ       BX
+	JNZ        down7
+
+done3:
+	VZEROUPPER
+	RET
+
+// func softmaxColumnsGradAVX512(d *float32, p *float32, rows int, cols int, stride int, factor float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·softmaxColumnsGradAVX512(SB), NOSPLIT, $0-44
+	VBROADCASTSS factor+40(FP), Z0
+	MOVQ         cols+24(FP), AX
+	XORQ         CX, CX
+	SUBQ         $0x10, AX
+	JL           tail2
+
+loop1:
+	VXORPS Z1, Z1, Z1
+	MOVQ   d+0(FP), DX
+	MOVQ   p+8(FP), BX
+	MOVQ   rows+16(FP), SI
+	MOVQ   stride+32(FP), DI
+
+down4:
+	VMOVUPS     (DX)(CX*4), Z2
+	VMOVUPS     (BX)(CX*4), Z3
+	VFMADD231PS Z2, Z3, Z1
+	LEAQ        (DX)(DI*4), DX
+	LEAQ        (BX)(DI*4), BX
+	DECQ        SI
+	JNZ         down4
+	MOVQ        d+0(FP), DX
+	MOVQ        p+8(FP), BX
+	MOVQ        rows+16(FP), SI
+	MOVQ        stride+32(FP), DI
+
+down5:
+	VMOVUPS (DX)(CX*4), Z2
+	VSUBPS  Z1, Z2, Z2
+	VMOVUPS (BX)(CX*4), Z3
+	VMULPS  Z3, Z2, Z2
+	VMULPS  Z0, Z2, Z2
+	VMOVUPS Z2, (DX)(CX*4)
+	LEAQ    (DX)(DI*4), DX
+	LEAQ    (BX)(DI*4), BX
+	DECQ    SI
+	JNZ     down5
+	ADDQ    $0x10, CX
+	SUBQ    $0x10, AX
+	JGE     loop1
+
+tail2:
+	ADDQ   $0x10, AX
+	JZ     done3
+	MOVQ   $-1, DX
+	BZHIQ  AX, DX, DX
+	KMOVW  DX, K1
+	VXORPS Z1, Z1, Z1
+	MOVQ   d+0(FP), AX
+	MOVQ   p+8(FP), DX
+	MOVQ   rows+16(FP), BX
+	MOVQ   stride+32(FP), SI
+
+down6:
+	VMOVUPS.Z   (AX)(CX*4), K1, Z2
+	VMOVUPS.Z   (DX)(CX*4), K1, Z3
+	VFMADD231PS Z2, Z3, Z1
+	LEAQ        (AX)(SI*4), AX
+	LEAQ        (DX)(SI*4), DX
+	DECQ        BX
+	JNZ         down6
+	MOVQ        d+0(FP), AX
+	MOVQ        p+8(FP), DX
+	MOVQ        rows+16(FP), BX
+	MOVQ        stride+32(FP), SI
+
+down7:
+	VMOVUPS.Z (AX)(CX*4), K1, Z2
+	VSUBPS    Z1, Z2, Z2
+	VMOVUPS.Z (DX)(CX*4), K1, Z3
+	VMULPS    Z3, Z2, Z2
+	VMULPS    Z0, Z2, Z2
+	VMOVUPS   Z2, K1, (AX)(CX*4)
+	LEAQ      (AX)(SI*4), AX
+	LEAQ      (DX)(SI*4), DX
+	DECQ      BX
+	JNZ       down7
+
+done3:
+	VZEROUPPER
+	RET
+
+// func rotateAVX2(dst []float32, x []float32) float32
+// Requires: AVX, FMA3
+TEXT ·rotateAVX2(SB), NOSPLIT, $0-52
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   x_base+24(FP), CX
+	MOVQ   dst_len+8(FP), DX
+	VXORPS Y0, Y0, Y0
+	SHRQ   $0x06, DX
+	JZ     done2
+
+block1:
+	VMOVUPS     (CX), Y1
+	VMULPS      x3e000000<>+0(SB), Y1, Y1
+	VPERMILPS   $0xb1, Y1, Y2
+	VFMADD132PS signs1<>+0(SB), Y2, Y1
+	VPERMILPS   $0x4e, Y1, Y2
+	VFMADD132PS signs2<>+0(SB), Y2, Y1
+	VPERM2F128  $0x01, Y1, Y1, Y2
+	VFMADD132PS signs4<>+0(SB), Y2, Y1
+	VMOVUPS     32(CX), Y2
+	VMULPS      x3e000000<>+0(SB), Y2, Y2
+	VPERMILPS   $0xb1, Y2, Y3
+	VFMADD132PS signs1<>+0(SB), Y3, Y2
+	VPERMILPS   $0x4e, Y2, Y3
+	VFMADD132PS signs2<>+0(SB), Y3, Y2
+	VPERM2F128  $0x01, Y2, Y2, Y3
+	VFMADD132PS signs4<>+0(SB), Y3, Y2
+	VMOVUPS     64(CX), Y3
+	VMULPS      x3e000000<>+0(SB), Y3, Y3
+	VPERMILPS   $0xb1, Y3, Y4
+	VFMADD132PS signs1<>+0(SB), Y4, Y3
+	VPERMILPS   $0x4e, Y3, Y4
+	VFMADD132PS signs2<>+0(SB), Y4, Y3
+	VPERM2F128  $0x01, Y3, Y3, Y4
+	VFMADD132PS signs4<>+0(SB), Y4, Y3
+	VMOVUPS     96(CX), Y4
+	VMULPS      x3e000000<>+0(SB), Y4, Y4
+	VPERMILPS   $0xb1, Y4, Y5
+	VFMADD132PS signs1<>+0(SB), Y5, Y4
+	VPERMILPS   $0x4e, Y4, Y5
+	VFMADD132PS signs2<>+0(SB), Y5, Y4
+	VPERM2F128  $0x01, Y4, Y4, Y5
+	VFMADD132PS signs4<>+0(SB), Y5, Y4
+	VMOVUPS     128(CX), Y5
+	VMULPS      x3e000000<>+0(SB), Y5, Y5
+	VPERMILPS   $0xb1, Y5, Y6
+	VFMADD132PS signs1<>+0(SB), Y6, Y5
+	VPERMILPS   $0x4e, Y5, Y6
+	VFMADD132PS signs2<>+0(SB), Y6, Y5
+	VPERM2F128  $0x01, Y5, Y5, Y6
+	VFMADD132PS signs4<>+0(SB), Y6, Y5
+	VMOVUPS     160(CX), Y6
+	VMULPS      x3e000000<>+0(SB), Y6, Y6
+	VPERMILPS   $0xb1, Y6, Y7
+	VFMADD132PS signs1<>+0(SB), Y7, Y6
+	VPERMILPS   $0x4e, Y6, Y7
+	VFMADD132PS signs2<>+0(SB), Y7, Y6
+	VPERM2F128  $0x01, Y6, Y6, Y7
+	VFMADD132PS signs4<>+0(SB), Y7, Y6
+	VMOVUPS     192(CX), Y7
+	VMULPS      x3e000000<>+0(SB), Y7, Y7
+	VPERMILPS   $0xb1, Y7, Y8
+	VFMADD132PS signs1<>+0(SB), Y8, Y7
+	VPERMILPS   $0x4e, Y7, Y8
+	VFMADD132PS signs2<>+0(SB), Y8, Y7
+	VPERM2F128  $0x01, Y7, Y7, Y8
+	VFMADD132PS signs4<>+0(SB), Y8, Y7
+	VMOVUPS     224(CX), Y8
+	VMULPS      x3e000000<>+0(SB), Y8, Y8
+	VPERMILPS   $0xb1, Y8, Y9
+	VFMADD132PS signs1<>+0(SB), Y9, Y8
+	VPERMILPS   $0x4e, Y8, Y9
+	VFMADD132PS signs2<>+0(SB), Y9, Y8
+	VPERM2F128  $0x01, Y8, Y8, Y9
+	VFMADD132PS signs4<>+0(SB), Y9, Y8
+	VADDPS      Y2, Y1, Y9
+	VSUBPS      Y2, Y1, Y1
+	VADDPS      Y4, Y3, Y2
+	VSUBPS      Y4, Y3, Y3
+	VADDPS      Y6, Y5, Y4
+	VSUBPS      Y6, Y5, Y5
+	VADDPS      Y8, Y7, Y6
+	VSUBPS      Y8, Y7, Y7
+	VADDPS      Y2, Y9, Y8
+	VSUBPS      Y2, Y9, Y2
+	VADDPS      Y3, Y1, Y9
+	VSUBPS      Y3, Y1, Y1
+	VADDPS      Y6, Y4, Y3
+	VSUBPS      Y6, Y4, Y4
+	VADDPS      Y7, Y5, Y6
+	VSUBPS      Y7, Y5, Y5
+	VADDPS      Y3, Y8, Y7
+	VSUBPS      Y3, Y8, Y3
+	VADDPS      Y6, Y9, Y8
+	VSUBPS      Y6, Y9, Y6
+	VADDPS      Y4, Y2, Y9
+	VSUBPS      Y4, Y2, Y2
+	VADDPS      Y5, Y1, Y4
+	VSUBPS      Y5, Y1, Y1
+	VMOVUPS     Y7, (AX)
+	VANDPS      x7fffffff<>+0(SB), Y7, Y5
+	VMOVUPS     Y8, 32(AX)
+	VANDPS      x7fffffff<>+0(SB), Y8, Y7
+	VMAXPS      Y7, Y5, Y5
+	VMOVUPS     Y9, 64(AX)
+	VANDPS      x7fffffff<>+0(SB), Y9, Y7
+	VMAXPS      Y7, Y5, Y5
+	VMOVUPS     Y4, 96(AX)
+	VANDPS      x7fffffff<>+0(SB), Y4, Y4
+	VMAXPS      Y4, Y5, Y4
+	VMOVUPS     Y3, 128(AX)
+	VANDPS      x7fffffff<>+0(SB), Y3, Y3
+	VMAXPS      Y3, Y4, Y3
+	VMOVUPS     Y6, 160(AX)
+	VANDPS      x7fffffff<>+0(SB), Y6, Y4
+	VMAXPS      Y4, Y3, Y3
+	VMOVUPS     Y2, 192(AX)
+	VANDPS      x7fffffff<>+0(SB), Y2, Y2
+	VMAXPS      Y2, Y3, Y2
+	VMOVUPS     Y1, 224(AX)
+	VANDPS      x7fffffff<>+0(SB), Y1, Y1
+	VMAXPS      Y1, Y2, Y1
+	VMAXPS      Y1, Y0, Y0
+	ADDQ        $0x00000100, CX
+	ADDQ        $0x00000100, AX
+	DECQ        DX
+	JNZ         block1
+
+done2:
+	VMOVUPS      Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPS       X1, X0, X0
+	VPERMILPS    $0x4e, X0, X1
+	VMAXPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VMAXPS       X1, X0, X0
+	VMOVSS       X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+DATA x3e000000<>+0(SB)/8, $0x3e0000003e000000
+DATA x3e000000<>+8(SB)/8, $0x3e0000003e000000
+DATA x3e000000<>+16(SB)/8, $0x3e0000003e000000
+DATA x3e000000<>+24(SB)/8, $0x3e0000003e000000
+DATA x3e000000<>+32(SB)/8, $0x3e0000003e000000
+DATA x3e000000<>+40(SB)/8, $0x3e0000003e000000
+DATA x3e000000<>+48(SB)/8, $0x3e0000003e000000
+DATA x3e000000<>+56(SB)/8, $0x3e0000003e000000
+GLOBL x3e000000<>(SB), RODATA|NOPTR, $64
+
+DATA signs1<>+0(SB)/8, $0xbf8000003f800000
+DATA signs1<>+8(SB)/8, $0xbf8000003f800000
+DATA signs1<>+16(SB)/8, $0xbf8000003f800000
+DATA signs1<>+24(SB)/8, $0xbf8000003f800000
+DATA signs1<>+32(SB)/8, $0xbf8000003f800000
+DATA signs1<>+40(SB)/8, $0xbf8000003f800000
+DATA signs1<>+48(SB)/8, $0xbf8000003f800000
+DATA signs1<>+56(SB)/8, $0xbf8000003f800000
+GLOBL signs1<>(SB), RODATA|NOPTR, $64
+
+DATA signs2<>+0(SB)/8, $0x3f8000003f800000
+DATA signs2<>+8(SB)/8, $0xbf800000bf800000
+DATA signs2<>+16(SB)/8, $0x3f8000003f800000
+DATA signs2<>+24(SB)/8, $0xbf800000bf800000
+DATA signs2<>+32(SB)/8, $0x3f8000003f800000
+DATA signs2<>+40(SB)/8, $0xbf800000bf800000
+DATA signs2<>+48(SB)/8, $0x3f8000003f800000
+DATA signs2<>+56(SB)/8, $0xbf800000bf800000
+GLOBL signs2<>(SB), RODATA|NOPTR, $64
+
+DATA signs4<>+0(SB)/8, $0x3f8000003f800000
+DATA signs4<>+8(SB)/8, $0x3f8000003f800000
+DATA signs4<>+16(SB)/8, $0xbf800000bf800000
+DATA signs4<>+24(SB)/8, $0xbf800000bf800000
+DATA signs4<>+32(SB)/8, $0x3f8000003f800000
+DATA signs4<>+40(SB)/8, $0x3f8000003f800000
+DATA signs4<>+48(SB)/8, $0xbf800000bf800000
+DATA signs4<>+56(SB)/8, $0xbf800000bf800000
+GLOBL signs4<>(SB), RODATA|NOPTR, $64
+
+// func rotateAVX512(dst []float32, x []float32) float32
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL
+TEXT ·rotateAVX512(SB), NOSPLIT, $0-52
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   x_base+24(FP), CX
+	MOVQ   dst_len+8(FP), DX
+	VXORPS Z0, Z0, Z0
+	SHRQ   $0x06, DX
+	JZ     done2
+
+block1:
+	VMOVUPS     (CX), Z1
+	VMULPS      x3e000000<>+0(SB), Z1, Z1
+	VPERMILPS   $0xb1, Z1, Z2
+	VFMADD132PS signs1<>+0(SB), Z2, Z1
+	VPERMILPS   $0x4e, Z1, Z2
+	VFMADD132PS signs2<>+0(SB), Z2, Z1
+	VSHUFF32X4  $0xb1, Z1, Z1, Z2
+	VFMADD132PS signs4<>+0(SB), Z2, Z1
+	VSHUFF32X4  $0x4e, Z1, Z1, Z2
+	VFMADD132PS signs8<>+0(SB), Z2, Z1
+	VMOVUPS     64(CX), Z2
+	VMULPS      x3e000000<>+0(SB), Z2, Z2
+	VPERMILPS   $0xb1, Z2, Z3
+	VFMADD132PS signs1<>+0(SB), Z3, Z2
+	VPERMILPS   $0x4e, Z2, Z3
+	VFMADD132PS signs2<>+0(SB), Z3, Z2
+	VSHUFF32X4  $0xb1, Z2, Z2, Z3
+	VFMADD132PS signs4<>+0(SB), Z3, Z2
+	VSHUFF32X4  $0x4e, Z2, Z2, Z3
+	VFMADD132PS signs8<>+0(SB), Z3, Z2
+	VMOVUPS     128(CX), Z3
+	VMULPS      x3e000000<>+0(SB), Z3, Z3
+	VPERMILPS   $0xb1, Z3, Z4
+	VFMADD132PS signs1<>+0(SB), Z4, Z3
+	VPERMILPS   $0x4e, Z3, Z4
+	VFMADD132PS signs2<>+0(SB), Z4, Z3
+	VSHUFF32X4  $0xb1, Z3, Z3, Z4
+	VFMADD132PS signs4<>+0(SB), Z4, Z3
+	VSHUFF32X4  $0x4e, Z3, Z3, Z4
+	VFMADD132PS signs8<>+0(SB), Z4, Z3
+	VMOVUPS     192(CX), Z4
+	VMULPS      x3e000000<>+0(SB), Z4, Z4
+	VPERMILPS   $0xb1, Z4, Z5
+	VFMADD132PS signs1<>+0(SB), Z5, Z4
+	VPERMILPS   $0x4e, Z4, Z5
+	VFMADD132PS signs2<>+0(SB), Z5, Z4
+	VSHUFF32X4  $0xb1, Z4, Z4, Z5
+	VFMADD132PS signs4<>+0(SB), Z5, Z4
+	VSHUFF32X4  $0x4e, Z4, Z4, Z5
+	VFMADD132PS signs8<>+0(SB), Z5, Z4
+	VADDPS      Z2, Z1, Z5
+	VSUBPS      Z2, Z1, Z1
+	VADDPS      Z4, Z3, Z2
+	VSUBPS      Z4, Z3, Z3
+	VADDPS      Z2, Z5, Z4
+	VSUBPS      Z2, Z5, Z2
+	VADDPS      Z3, Z1, Z5
+	VSUBPS      Z3, Z1, Z1
+	VMOVUPS     Z4, (AX)
+	VANDPS      x7fffffff<>+0(SB), Z4, Z3
+	VMOVUPS     Z5, 64(AX)
+	VANDPS      x7fffffff<>+0(SB), Z5, Z4
+	VMAXPS      Z4, Z3, Z3
+	VMOVUPS     Z2, 128(AX)
+	VANDPS      x7fffffff<>+0(SB), Z2, Z2
+	VMAXPS      Z2, Z3, Z2
+	VMOVUPS     Z1, 192(AX)
+	VANDPS      x7fffffff<>+0(SB), Z1, Z1
+	VMAXPS      Z1, Z2, Z1
+	VMAXPS      Z1, Z0, Z0
+	ADDQ        $0x00000100, CX
+	ADDQ        $0x00000100, AX
+	DECQ        DX
+	JNZ         block1
+
+done2:
+	VMOVUPS       Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMAXPS        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VMAXPS        X1, X0, X0
+	VPERMILPS     $0x4e, X0, X1
+	VMAXPS        X1, X0, X0
+	VPERMILPS     $0xb1, X0, X1
+	VMAXPS        X1, X0, X0
+	VMOVSS        X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+DATA signs8<>+0(SB)/8, $0x3f8000003f800000
+DATA signs8<>+8(SB)/8, $0x3f8000003f800000
+DATA signs8<>+16(SB)/8, $0x3f8000003f800000
+DATA signs8<>+24(SB)/8, $0x3f8000003f800000
+DATA signs8<>+32(SB)/8, $0xbf800000bf800000
+DATA signs8<>+40(SB)/8, $0xbf800000bf800000
+DATA signs8<>+48(SB)/8, $0xbf800000bf800000
+DATA signs8<>+56(SB)/8, $0xbf800000bf800000
+GLOBL signs8<>(SB), RODATA|NOPTR, $64
 
 // func skipGramAVX2(in []float32, out []float32, stride int, context []int32, targets *[6]int32, labels *[16]float32, rates *[16]float32, scratch []float32)
 // Requires: AVX, FMA3
@@ -13054,26 +17072,6 @@ DATA xc1f00000<>+40(SB)/8, $0xc1f00000c1f00000
 DATA xc1f00000<>+48(SB)/8, $0xc1f00000c1f00000
 DATA xc1f00000<>+56(SB)/8, $0xc1f00000c1f00000
 GLOBL xc1f00000<>(SB), RODATA|NOPTR, $64
-
-DATA x3fb8aa3b<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA x3fb8aa3b<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA x3fb8aa3b<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA x3fb8aa3b<>+24(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA x3fb8aa3b<>+32(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA x3fb8aa3b<>+40(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA x3fb8aa3b<>+48(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA x3fb8aa3b<>+56(SB)/8, $0x3fb8aa3b3fb8aa3b
-GLOBL x3fb8aa3b<>(SB), RODATA|NOPTR, $64
-
-DATA x3f317218<>+0(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+8(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+16(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+24(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+32(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+40(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+48(SB)/8, $0x3f3172183f317218
-DATA x3f317218<>+56(SB)/8, $0x3f3172183f317218
-GLOBL x3f317218<>(SB), RODATA|NOPTR, $64
 
 DATA x3ab60b61<>+0(SB)/8, $0x3ab60b613ab60b61
 DATA x3ab60b61<>+8(SB)/8, $0x3ab60b613ab60b61

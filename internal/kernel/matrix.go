@@ -37,22 +37,18 @@ var transposeBlock func(dst *float32, dstRow int, src *float32, srcRow int)
 
 // transpose sets dst to srcᵀ.
 func transpose(dst, src Matrix) {
-	rows, cols := src.Rows&^(block-1), src.Cols&^(block-1)
-	if transposeBlock == nil {
-		rows, cols = 0, 0
+	if transposeBlock == nil || min(src.Rows, src.Cols) < block {
+		for i := range src.Rows {
+			for j, x := range src.Row(i) {
+				dst.Data[j*dst.Stride+i] = x
+			}
+		}
+		return
 	}
-	for i := 0; i < rows; i += block {
-		for j := 0; j < cols; j += block {
+	for row := 0; row < src.Rows; row += block {
+		for col := 0; col < src.Cols; col += block {
+			i, j := min(row, src.Rows-block), min(col, src.Cols-block) // the last blocks overlap the others
 			transposeBlock(&dst.Data[j*dst.Stride+i], dst.Stride, &src.Data[i*src.Stride+j], src.Stride)
-		}
-	}
-	for i := range src.Rows {
-		row, j := src.Row(i), 0
-		if i < rows {
-			j = cols
-		}
-		for ; j < len(row); j++ {
-			dst.Data[j*dst.Stride+i] = row[j]
 		}
 	}
 }

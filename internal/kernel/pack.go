@@ -30,19 +30,16 @@ func (p Precision) lanes(n int) int { return (n + 1<<p - 1) >> p }
 // header is the rows before a panel's numbers: the scale and first sum of each Int8 column.
 func (p Precision) header() int { return int(p) & 2 }
 
-// These exist only where their precision is supported.
-var (
-	// pair rounds low and high to bfloat16 and puts them in the halves of dst.
-	pair func(dst, low, high []float32)
-	// quantize writes round(x/step) + 128 to the bytes of dst, for step = max|x|/127.
-	quantize func(dst, x []float32) (step float32)
-)
+// pair rounds low and high to bfloat16 and puts them in the halves of dst. It
+// exists only where that precision is supported.
+var pair func(dst, low, high []float32)
 
 // Packed is the right factor of products, cut into panels of columns that a
 // tile reads straight through. The zero value is ready to pack into.
 type Packed struct {
 	Rows, Cols int
 	precision  Precision
+	rotated    bool // by [Rotate], as the left factor must be too
 	data       []float32
 }
 
@@ -56,7 +53,7 @@ func grow(buffer []float32, n int) []float32 {
 }
 
 func (p *Packed) reset(rows, cols int, precision Precision) {
-	p.Rows, p.Cols, p.precision = rows, cols, precision.Supported()
+	p.Rows, p.Cols, p.precision, p.rotated = rows, cols, precision.Supported(), false
 	p.data = grow(p.data, (cols+active.panel-1)/active.panel*p.panelSize())
 }
 
@@ -76,30 +73,44 @@ func (p *Packed) Pack(b Matrix, precision Precision) {
 	p.reset(b.Rows, b.Cols, precision)
 	for col := 0; col < b.Cols; col += active.panel {
 		panel := p.panel(col)
-		part := b.Columns(col, col+panel.Cols)
-		switch p.precision {
-		case Float32:
-			for i := range b.Rows {
-				copy(panel.Row(i), part.Row(i))
-			}
-		case BFloat16:
-			pairRows(panel, part)
-		case Int8:
-			quantizeColumns(panel, part)
-		}
+		packRows(panel, b.Columns(col, col+panel.Cols), p.precision)
 	}
 }
 
-// PackTransposed makes p the matrix bᵀ, at Float32 or BFloat16.
+func packRows(dst, src Matrix, precision Precision) {
+	switch precision {
+	case Float32:
+		for i := range src.Rows {
+			copy(dst.Row(i), src.Row(i))
+		}
+	case BFloat16:
+		pairRows(dst, src)
+	case Int8:
+		quantizeColumns(dst, src)
+	}
+}
+
+// PackTransposed makes p the matrix bᵀ. At Int8, products with it rotate both
+// factors (see [Rotate]), and so survive outliers.
 func (p *Packed) PackTransposed(b Matrix, precision Precision, s *Scratch) {
 	b.check()
-	if precision == Int8 {
-		precision = Float32
-	}
-	p.reset(b.Cols, b.Rows, precision)
-	for col := 0; col < b.Rows; col += active.panel {
+	p.packColumns(b.Cols, b.Rows, precision, s, func(from, to int) Matrix { return s.narrow(b.Slice(from, to), p) })
+}
+
+// packColumns fills p from its columns, which narrow returns as [Scratch.narrow] does.
+func (p *Packed) packColumns(rows, cols int, precision Precision, s *Scratch, narrow func(from, to int) Matrix) {
+	p.reset(rows, cols, precision)
+	p.rotated = p.precision == Int8
+	for col := 0; col < cols; col += active.panel {
 		panel := p.panel(col)
-		transpose(panel, s.narrow(b.Slice(col, col+panel.Cols), p.precision))
+		columns := narrow(col, col+panel.Cols)
+		if p.rotated {
+			copy(panel.Row(0), s.steps)
+			for j := range columns.Rows {
+				panel.Row(1)[j] = math.Float32frombits(uint32(-128 * toSigned(columns.Row(j), rows)))
+			}
+		}
+		transpose(panel.Slice(p.precision.header(), panel.Rows), columns)
 	}
 }
 
@@ -147,11 +158,14 @@ func quantizeColumns(panel, src Matrix) {
 type Scratch struct {
 	left  []float32
 	steps []float32
+	row   []float32
+	wide  []float32
 	right Packed
 }
 
-// narrow returns the rows of a in the lanes of the precision.
-func (s *Scratch) narrow(a Matrix, precision Precision) Matrix {
+// narrow returns the rows of a in the lanes of b. At Int8 it leaves their steps in s.
+func (s *Scratch) narrow(a Matrix, b *Packed) Matrix {
+	precision := b.precision
 	if precision == Float32 {
 		return a
 	}
@@ -161,7 +175,7 @@ func (s *Scratch) narrow(a Matrix, precision Precision) Matrix {
 	for i := range a.Rows {
 		row, dst := a.Row(i), out.Row(i)
 		if precision == Int8 {
-			s.steps[i] = quantize(dst, row)
+			s.steps[i] = s.quantize(dst, row, b.rotated)
 			continue
 		}
 		whole := a.Cols - lanes

@@ -40,6 +40,7 @@ func main() {
 	training()
 	matrices()
 	halves()
+	transformer()
 	word2vec()
 	gibbs()
 	Generate()

@@ -11,7 +11,7 @@ import (
 
 const (
 	tileRows      = 6
-	tileSignature = "func(rows, cols, depth int, a *float32, aRow, aStep int, b, c *float32, cRow int, start *float32, startRow int, scales *float32)"
+	tileSignature = "func(rows, cols, depth int, a *float32, aRow, aStep int, b, c *float32, cRow int, start *float32, startRow int, scales *float32, ahead, aheadStep int)"
 )
 
 // A product is the instruction at the heart of a tile. At every precision it
@@ -34,7 +34,12 @@ func matrices() {
 			k.Set(dst, k.Apply(VORPS, l, k.And(h, k.Bits(0xffff0000))))
 		})
 	})
-	defineFor(avx512, "quantize", "func(dst, x []float32) float32", quantize)
+	defineFor(avx512, "quantize", "func(dst, x []float32, largest float32) float32", quantize)
+	define("magnitude", "func(x []float32) float32", func(k *Kernel) {
+		x, largest := k.Slice("x"), k.Zero()
+		k.Each(k.Len("x"), func() { VMAXPS(k.And(k.Get(x), k.Bits(0x7fffffff)), largest, largest) })
+		k.Return(k.Fold(VMAXPS, largest))
+	})
 	define("transposeBlock", "func(dst *float32, dstRow int, src *float32, srcRow int)", transposeBlock)
 }
 
@@ -88,6 +93,13 @@ func (p product) tile(k *Kernel) {
 				each(func(i, j int) { VXORPS(sum(i, j), sum(i, j), sum(i, j)) })
 			}
 
+			far := height >= tileRows/2 // a lower tile has no time to spare for prefetching
+			var ahead, aheadStep reg.Register
+			if far {
+				k.prefetchTile(height, width)
+				ahead, aheadStep = bytes("ahead"), k.Int("aheadStep")
+				ADDQ(k.Int("b"), ahead)
+			}
 			top, bottom, aRow, aStep, depth := k.Int("a"), GP64(), bytes("aRow"), bytes("aStep"), k.Int("depth")
 			LEAQ(Mem{Base: top, Index: aRow, Scale: 2}, bottom)
 			ADDQ(aRow, bottom)
@@ -105,6 +117,11 @@ func (p product) tile(k *Kernel) {
 				for j := range width {
 					p.multiplyAdd(spare(i), column(j), sum(i, j))
 				}
+			}
+			if far {
+				PREFETCHT1(Mem{Base: ahead})
+				PREFETCHT1(Mem{Base: ahead, Index: aheadStep, Scale: 1})
+				LEAQ(Mem{Base: ahead, Index: aheadStep, Scale: 2}, ahead)
 			}
 			ADDQ(aStep, top)
 			if height > 3 {
@@ -159,10 +176,24 @@ func (p product) tile(k *Kernel) {
 	}
 }
 
+// prefetchTile asks for the lines of c, so that they have come when a deep tile ends.
+func (k *Kernel) prefetchTile(height, width int) {
+	shallow := k.Label("shallow")
+	CMPQ(k.Int("depth"), Imm(90))
+	JL(LabelRef(shallow))
+	c, cRow := Mem{Base: k.Int("c")}, k.Int("cRow")
+	for range height {
+		for at := 0; at < 4*k.lanes*width; at += 64 {
+			PREFETCHT0(c.Offset(at))
+		}
+		LEAQ(c.Idx(cRow, 4), c.Base)
+	}
+	Label(shallow)
+}
+
 func quantize(k *Kernel) {
-	x, n, largest := k.Slice("x"), k.Len("x"), k.Copy(k.Const(1e-20))
-	k.Each(n, func() { VMAXPS(k.And(k.Get(x), k.Bits(0x7fffffff)), largest, largest) })
-	step := k.Mul(k.Broadcast(k.Fold(VMAXPS, largest)), k.Const(1.0/127))
+	x, n := k.Slice("x"), k.Len("x")
+	step := k.Mul(k.Max(k.Const(1e-20), k.Scalar("largest")), k.Const(1.0/127))
 	dst, factor := k.Slice("dst"), k.Div(k.Const(1), step)
 	k.Each(n, func() {
 		v := k.MulAdd(k.Get(x), factor, k.Const(128))
