@@ -62,7 +62,8 @@ type Graph struct {
 	values  arena[Value]
 	rows    arena[[]float32]
 	scratch kernel.Scratch
-	slots   []int32 // all zero between uses
+	operand kernel.Packed // the right factor of a product of two values
+	slots   []int32       // all zero between uses
 }
 
 // Reset starts a pass. All values of the last one become invalid.
@@ -131,38 +132,10 @@ func (g *Graph) Mark() Mark {
 // cache. It is for prediction; values from before the mark must have been read
 // since only through [Graph.Take] or [Graph.Slice].
 func (g *Graph) Release(m Mark) {
-	g.floats.release(m.floats)
-	g.ints.release(m.ints)
-	clear(g.values.release(m.values)) // or they would keep a model alive
-	clear(g.rows.release(m.rows))
+	g.floats.position, g.ints.position = m.floats, m.ints
+	g.values.wipe(m.values) // or they would keep a model alive
+	g.rows.wipe(m.rows)
 }
 
 // Bytes is about how much memory the graph keeps for its next pass.
-func (g *Graph) Bytes() int {
-	return 4*(len(g.floats.buffer)+len(g.ints.buffer)) + 24*len(g.rows.buffer)
-}
-
-// arena hands out pieces of a buffer, which a larger one replaces when it is full.
-type arena[T any] struct {
-	buffer []T
-	position
-}
-
-type position struct{ generation, used int }
-
-func (a *arena[T]) take(n int) []T {
-	if a.used+n > len(a.buffer) {
-		a.buffer = make([]T, max(len(a.buffer)*3/2, n, 256))
-		a.position = position{a.generation + 1, 0}
-	}
-	a.used += n
-	return a.buffer[a.used-n : a.used : a.used]
-}
-
-func (a *arena[T]) release(to position) (freed []T) {
-	if to.generation != a.generation {
-		to.used = 0
-	}
-	freed, a.used = a.buffer[to.used:a.used], to.used
-	return freed
-}
+func (g *Graph) Bytes() int { return 4*(g.floats.size+g.ints.size) + 24*g.rows.size }

@@ -12,7 +12,7 @@ const (
 const smallProduct = 2048
 
 func (g *Graph) precisionFor(w *Param) Precision {
-	if len(w.Data) < smallProduct {
+	if w.Rows*w.Cols < smallProduct {
 		return Float32
 	}
 	return g.pass.Precision.Supported()
@@ -48,13 +48,15 @@ func (g *Graph) Multiply(y, x Matrix, w, bias *Param) {
 	if bias != nil {
 		b = bias.Data
 	}
-	kernel.Product(y, x, w.packing(int(g.precisionFor(w)), &g.scratch), b, &g.scratch)
+	kernel.Product(y, x, g.packed(w), b, &g.scratch)
 }
 
 // MultiplyBack adds to dx its share of the gradient dy of y = x·w.
 func (g *Graph) MultiplyBack(dx, dy Matrix, w *Param) {
 	kernel.AddProduct(dx, dy, g.transpose(w), &g.scratch)
 }
+
+func (g *Graph) packed(w *Param) *kernel.Packed { return w.packing(int(g.precisionFor(w)), &g.scratch) }
 
 func (g *Graph) transpose(w *Param) *kernel.Packed {
 	return w.packing(transposed+int(g.precisionFor(w)), &g.scratch)

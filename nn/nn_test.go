@@ -44,6 +44,23 @@ func convolution(centred bool) func(nn.Scope) forward {
 	}
 }
 
+func projection(s nn.Scope, in, out int) nn.Projection {
+	return nn.Projection{W: s.Param("w", out, in, nn.Uniform(0.7)), B: s.Param("b", 1, out, nn.Uniform(0.7))}
+}
+
+func layers(s nn.Scope) forward {
+	qkv := projection(s.Sub("qkv"), dim, 3*dim)
+	feed := &nn.FeedForward{Up: projection(s.Sub("up"), dim, 9), Down: projection(s.Sub("down"), 9, dim)}
+	norm := &nn.LayerNorm{Gain: s.Param("gain", 1, dim, nn.Uniform(1)), Bias: s.Param("bias", 1, dim, nn.Uniform(1)), Epsilon: 1e-5}
+	return func(g *nn.Graph, x *nn.Value, spans nn.Spans) *nn.Value {
+		return g.Stack(x, 2, func(i int, x *nn.Value) *nn.Value {
+			dropout, mixed := 0.2*float64(i), g.Map(&qkv, x)
+			x = g.Residual(norm, x, g.Add(g.SelfAttention(mixed, spans, 2, dropout), g.SelfAttention(mixed, spans, 3, 0)), dropout)
+			return g.Residual(norm, x, g.Map(feed, x), dropout)
+		})
+	}
+}
+
 func plain(f forward) func(nn.Scope) forward { return func(nn.Scope) forward { return f } }
 
 var operations = map[string]func(s nn.Scope) forward{
@@ -67,6 +84,14 @@ var operations = map[string]func(s nn.Scope) forward{
 		means := g.Repeat(g.Mean(x, s), s)
 		return g.Concat(g.Add(x, means), g.Mul(x, means), g.Scale(x, 0.5))
 	}),
+	"projection": func(s nn.Scope) forward {
+		p := projection(s, dim, dim)
+		return func(g *nn.Graph, x *nn.Value, _ nn.Spans) *nn.Value {
+			x = g.Dense(x)
+			return g.Concat(g.Map(&p, x), g.Map(&p, x), x)
+		}
+	},
+	"transformer layers": layers,
 	"attend": func(s nn.Scope) forward {
 		query := s.Param("query", 1, dim, nn.Uniform(1))
 		return func(g *nn.Graph, x *nn.Value, spans nn.Spans) *nn.Value {
@@ -86,6 +111,15 @@ func TestGradients(t *testing.T) {
 		"fill and slice": plain(func(g *nn.Graph, x *nn.Value, _ nn.Spans) *nn.Value {
 			return g.Fill(g.Slice(g.Dense(x), 1, 4), []bool{true, false, true}, 1)
 		}),
+		"apart": func(s nn.Scope) forward {
+			f, table := layers(s), s.Param("own words", 5, dim, nn.Uniform(1))
+			return func(g *nn.Graph, x *nn.Value, spans nn.Spans) *nn.Value {
+				y := g.New(2*x.Rows, dim)
+				g.PlaceApart(y, 0, func() *nn.Value { return f(g, g.Lookup(table, words), spans) })
+				g.Place(y, x.Rows, f(g, x, spans))
+				return y
+			}
+		},
 		"losses": plain(func(g *nn.Graph, x *nn.Value, s nn.Spans) *nn.Value {
 			answers, weights := g.Zeros(4, dim), []float32{1, 0, 2, 0.5}
 			for i := range 4 {
