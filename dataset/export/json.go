@@ -8,6 +8,7 @@ import (
 
 	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/terminal"
 )
 
 type jsonLayout struct {
@@ -49,7 +50,7 @@ func (j *jsonLayout) appendRow(to []byte, r *Result) []byte {
 	if j.Carry {
 		to = j.appendCarried(to, &r.Row)
 	}
-	return append(to, '}', '\n')
+	return terminal.EscapeJSON(append(to, '}', '\n'))
 }
 
 func (j *jsonLayout) appendLabel(to []byte, label string) []byte {
@@ -137,10 +138,12 @@ func appendMember(to []byte, c dataset.Column) []byte {
 	return appendValue(append(appendString(to, c.Name), ':'), c)
 }
 
-// appendValue checks JSON, since reading is lenient about what it does not use.
+// appendValue puts JSON on one line, and checks it, since reading is lenient about what it does not use.
 func appendValue(to []byte, c dataset.Column) []byte {
-	if c.JSON && jsontext.Value(c.Value).IsValid(jsontext.AllowDuplicateNames(true)) {
-		return append(to, c.Value...)
+	if c.JSON {
+		if compact, err := jsontext.AppendFormat(to, c.Value, jsontext.AllowDuplicateNames(true)); err == nil {
+			return compact
+		}
 	}
 	return appendString(to, c.Value)
 }

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/mattn/go-runewidth"
 
 	"github.com/affect/affect/dataset"
+	"github.com/affect/affect/internal/terminal"
 )
 
 // cellWidths counts ambiguous characters as narrow, whatever the locale.
@@ -91,36 +91,21 @@ func (t *tableLayout) appendRow(to []byte, r *Result) []byte {
 func (t *tableLayout) appendLine(to []byte, cells []string, text string) []byte {
 	used := 0
 	for i, cell := range cells {
-		cell = cellWidths.FillRight(printable(cell), t.widths[i]) + columnGap
+		cell = cellWidths.FillRight(terminal.OneLine(cell), t.widths[i]) + columnGap
 		to, used = append(to, cell...), used+cellWidths.StringWidth(cell)
 	}
 	if t.Width > 0 {
 		text = fit(text, max(t.Width-used, narrowestText))
 	}
-	return append(append(to, printable(text)...), '\n')
+	return append(append(to, terminal.OneLine(text)...), '\n')
 }
 
-func displayWidth(s string) int { return cellWidths.StringWidth(printable(s)) }
+func displayWidth(s string) int { return cellWidths.StringWidth(terminal.OneLine(s)) }
 
 func fit(s string, width int) string {
 	const bytesPerCell = 32 // spares measuring all of a long text
 	if most := bytesPerCell * width; len(s) > most {
 		s = strings.ToValidUTF8(s[:most], "") + "…"
 	}
-	return cellWidths.Truncate(printable(s), width, "…")
-}
-
-// printable keeps s on one line, and from steering the terminal.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r != '　' && unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r):
-			return unicode.ReplacementChar
-		case r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r):
-			return -1
-		}
-		return r
-	}, s)
+	return cellWidths.Truncate(terminal.OneLine(s), width, "…")
 }

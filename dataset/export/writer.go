@@ -1,14 +1,14 @@
-// Package export writes predictions, one row for each row of input.
+// Package export writes predictions, one row for each row of input: as a table
+// for people, JSON Lines, CSV or an Excel workbook. Its memory does not grow
+// with the rows, and users' text stays text in each.
 package export
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"io"
-	"math"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/affect/affect/dataset"
@@ -20,20 +20,50 @@ type Format string
 
 // The formats that can be written.
 const (
-	Table Format = "table" // aligned text, for people
+	Table Format = "table" // aligned text
 	JSONL Format = "jsonl"
 	CSV   Format = "csv"
+	XLSX  Format = "xlsx"
 )
 
-const bufferBytes = 64 << 10
+var extensions = map[string]Format{".csv": CSV, ".jsonl": JSONL, ".ndjson": JSONL, ".xlsx": XLSX}
+
+// foreign are the extensions that promise what no Format gives.
+var foreign = []string{".gz", ".zip", ".xls", ".xlsm", ".ods", ".parquet", ".tsv", ".xml", ".html", ".pdf"}
+
+// FormatFor returns the format to write to a file of this name, which is empty
+// for a stream. The chosen format may be empty, and must not contradict the name.
+func FormatFor(name string, chosen Format) (Format, error) {
+	extension := strings.ToLower(filepath.Ext(name))
+	named := extensions[extension]
+	if extension == ".json" && chosen != "" {
+		named = JSONL // but not by default, as the lines are no one JSON value
+	}
+	switch {
+	case named != "" && chosen != "" && chosen != named:
+		return "", fmt.Errorf("the name %s says %s, and the format says %s", name, named, chosen)
+	case named != "":
+		return named, nil
+	case chosen != "" && !slices.Contains(foreign, extension):
+		return chosen, nil
+	case extension == "" || extension == ".txt":
+		return Table, nil
+	}
+	return "", fmt.Errorf("cannot write a %s file; end the name with .csv, .xlsx, .jsonl or .txt", extension)
+}
 
 // Options say how to write predictions.
 type Options struct {
-	Format     Format   // JSONL, CSV or Table
+	Format     Format
 	Labels     []string // the model's, in the order to write their scores
 	MultiLabel bool     // write the labels that hold, even where none does
 	Carry      bool     // write the input's columns too
 	Width      int      // of a table, in terminal cells; texts are cut to fit it unless it is zero
+	Terminal   bool     // CSV is to be shown, and so must hold no control characters
+
+	// Samples has a row from each input, if there are several. The first result
+	// settles the columns, and theirs get a place too.
+	Samples []dataset.Row
 }
 
 // Result is a row with its prediction. Results for one [Writer] must agree on
@@ -46,132 +76,99 @@ type Result struct {
 
 // Writer writes a row for each result. It is buffered.
 type Writer struct {
-	out     *bufio.Writer
-	layout  layout
+	sink    sink
+	samples []dataset.Row
 	started bool
-	scratch []byte
+	result  Result // a copy that spares each result an allocation
 }
 
-// layout is an output format. The first result settles its columns.
+// sink is the output of one format.
+type sink interface {
+	header(first *Result) error
+	row(r *Result) error
+	flush() error
+	finish() error
+	discard()
+}
+
+// NewWriter returns a Writer to w. The caller should defer Discard.
+func NewWriter(w io.Writer, o Options) (*Writer, error) {
+	writer := &Writer{samples: o.Samples}
+	switch o.Format {
+	case JSONL:
+		writer.sink = newText(w, &jsonLayout{Options: o})
+	case CSV:
+		writer.sink = newText(w, &csvLayout{Options: o})
+	case Table:
+		writer.sink = newText(w, &tableLayout{Options: o})
+	case XLSX:
+		writer.sink = newWorkbook(w, o)
+	default:
+		return nil, fmt.Errorf("cannot write the format %q; the formats are table, jsonl, csv and xlsx", o.Format)
+	}
+	return writer, nil
+}
+
+// Write adds a result. If the format cannot hold it, the error is a
+// [*dataset.RowError], and further results may still be written.
+func (w *Writer) Write(r Result) error {
+	if err := w.start(&r); err != nil {
+		return err
+	}
+	w.result = r
+	return w.sink.row(&w.result)
+}
+
+// Flush passes on what has been written, except that a workbook waits for Close.
+func (w *Writer) Flush() error { return w.sink.flush() }
+
+// Close completes the output, which has a header even if there were no results.
+// It does not close the underlying writer.
+func (w *Writer) Close() error {
+	defer w.Discard()
+	if err := w.start(&Result{}); err != nil {
+		return err
+	}
+	return w.sink.finish()
+}
+
+// Discard gives up an output that was not closed, and removes the temporary
+// file that a large workbook has.
+func (w *Writer) Discard() { w.sink.discard() }
+
+func (w *Writer) start(first *Result) error {
+	if w.started {
+		return nil
+	}
+	w.started = true
+	return w.sink.header(&Result{widen(first.Row, w.samples), first.Prediction, first.Evidence})
+}
+
+// layout is a format that is plain text.
 type layout interface {
 	appendHeader(to []byte, first *Result) []byte
 	appendRow(to []byte, r *Result) []byte
 }
 
-// NewWriter returns a Writer to w.
-func NewWriter(w io.Writer, o Options) (*Writer, error) {
-	writer := &Writer{out: bufio.NewWriterSize(w, bufferBytes)}
-	switch o.Format {
-	case JSONL:
-		writer.layout = &jsonLayout{Options: o}
-	case CSV:
-		writer.layout = &csvLayout{Options: o}
-	case Table:
-		writer.layout = &tableLayout{Options: o}
-	default:
-		return nil, fmt.Errorf("cannot write the format %q; the formats are table, jsonl and csv", o.Format)
-	}
-	return writer, nil
+// text is the sink of a layout.
+type text struct {
+	layout  layout
+	out     *bufio.Writer
+	scratch []byte
 }
 
-// Write adds a result.
-func (w *Writer) Write(r Result) error {
-	w.scratch = w.layout.appendRow(w.appendHeader(w.scratch[:0], &r), &r)
-	_, err := w.out.Write(w.scratch)
+func newText(w io.Writer, l layout) *text {
+	return &text{layout: l, out: bufio.NewWriterSize(w, 64<<10)}
+}
+
+func (t *text) header(first *Result) error { return t.write(t.layout.appendHeader(nil, first)) }
+func (t *text) row(r *Result) error        { return t.write(t.layout.appendRow(t.scratch[:0], r)) }
+func (t *text) flush() error               { return t.out.Flush() }
+func (t *text) finish() error              { return t.out.Flush() }
+func (t *text) discard()                   {}
+
+func (t *text) write(line []byte) error {
+	t.scratch = line
+	_, err := t.out.Write(line)
 	return err
-}
-
-// Flush passes on what has been written.
-func (w *Writer) Flush() error { return w.out.Flush() }
-
-// Close flushes, after writing the header if there were no results. It does not
-// close the underlying writer.
-func (w *Writer) Close() error {
-	if _, err := w.out.Write(w.appendHeader(nil, &Result{})); err != nil {
-		return err
-	}
-	return w.Flush()
-}
-
-func (w *Writer) appendHeader(to []byte, first *Result) []byte {
-	if w.started {
-		return to
-	}
-	w.started = true
-	return w.layout.appendHeader(to, first)
-}
-
-// hasID also holds for a row whose id column is empty, as later rows may fill it.
-func hasID(r *dataset.Row) bool { return r.HasID || r.ID != "" }
-
-// carriedNames names the input's columns so that none is taken or repeated.
-func carriedNames(columns []dataset.Column, taken []string) []string {
-	used := make(map[string]bool, len(columns)+len(taken))
-	for _, name := range taken {
-		used[strings.ToLower(name)] = true
-	}
-	names := make([]string, len(columns))
-	for i, column := range columns {
-		name := cmp.Or(column.Name, "column_"+strconv.Itoa(i+1))
-		if slices.ContainsFunc(taken, func(ours string) bool { return strings.EqualFold(ours, name) }) {
-			name = "input_" + name
-		}
-		for used[strings.ToLower(name)] {
-			name += "_" + strconv.Itoa(i+1)
-		}
-		names[i], used[strings.ToLower(name)] = name, true
-	}
-	return names
-}
-
-// line puts a row's values under the first row's columns, and returns those that
-// have no place there. Only JSON objects can differ in their columns.
-func line(r *dataset.Row, first []dataset.Column) (values []string, others []dataset.Column) {
-	values = make([]string, len(first))
-	for i, column := range r.Columns {
-		if i >= len(first) || first[i].Name != column.Name {
-			i = slices.IndexFunc(first, func(c dataset.Column) bool { return c.Name == column.Name })
-		}
-		if i < 0 {
-			others = append(others, column)
-		} else if !column.JSON || column.Value != "null" {
-			values[i] = column.Value
-		}
-	}
-	return values, others
-}
-
-// reasons lists the weightiest words, and the side sources, as "small +0.41".
-func (r *Result) reasons() string {
-	const most = 5
-	if r.Evidence == nil {
-		return ""
-	}
-	tokens := slices.Clone(r.Evidence.Tokens)
-	slices.SortStableFunc(tokens, func(a, b emotion.Span) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
-	var reasons []string
-	for _, token := range tokens[:min(len(tokens), most)] {
-		if token.Weight != 0 {
-			reasons = append(reasons, fmt.Sprintf("%s %+.2g", spanText(r.Row.Text, token), token.Weight))
-		}
-	}
-	for _, source := range r.Evidence.Sources {
-		reasons = append(reasons, fmt.Sprintf("(%s) %+.2g", source.Source, source.Weight))
-	}
-	return strings.Join(reasons, "  ")
-}
-
-func spanText(text string, s emotion.Span) string {
-	if s.Start < 0 || s.Start > s.End || s.End > len(text) {
-		return ""
-	}
-	return text[s.Start:s.End]
-}
-
-// appendNumber writes the digits that models compute, which are those of a float32.
-func appendNumber(to []byte, x float64) []byte {
-	if !(math.Abs(x) <= math.MaxFloat32) {
-		return append(to, "null"...)
-	}
-	return strconv.AppendFloat(to, float64(float32(x)), 'g', -1, 32)
 }

@@ -2,7 +2,8 @@ package export_test
 
 import (
 	"encoding/csv"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"reflect"
@@ -91,6 +92,47 @@ func TestWriterCarriesRowsWithoutColumns(t *testing.T) {
 	}
 }
 
+func TestTerminalGetsNoControlCharacters(t *testing.T) {
+	rows := read(t, `{"text":"a\u001b[2J\u009b\r\n","k\u0085":["\u202e\u007f"]}`)
+	for format, want := range map[export.Format]string{
+		export.CSV:   `text,k\u0085,label,score_高兴,score_-1,other_columns` + "\n" + `a\x1b[2J\u009b\r\n,"[""\u202e`,
+		export.JSONL: `"text":"a\u001b[2J\u009b\r\n","k\u0085":["\u202e\u007f"]}`,
+	} {
+		got := write(t, export.Options{Format: format, Carry: true, Terminal: true}, export.Result{Prediction: prediction}, rows)
+		if !strings.Contains(got, want) || strings.ContainsFunc(got, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
+			t.Errorf("got %q, want %q in it", got, want)
+		}
+	}
+}
+
+func TestInputsWithDifferentColumns(t *testing.T) {
+	rows := append(read(t, "text,shop\na,north"), read(t, "id,text\n7,b")...)
+	for carry, want := range map[bool]string{
+		false: "id,text,label,score_高兴,score_-1\n,a,高兴,0.75,0.25\n7,b,高兴,0.75,0.25\n",
+		true:  "text,shop,id,label,score_高兴,score_-1\na,north,,高兴,0.75,0.25\nb,,7,高兴,0.75,0.25\n",
+	} {
+		o := export.Options{Format: export.CSV, Carry: carry, Samples: rows, Terminal: true}
+		equal(t, write(t, o, export.Result{Prediction: prediction}, rows), want)
+	}
+}
+
+func TestFormatFor(t *testing.T) {
+	const refused = ""
+	for _, c := range []struct {
+		name         string
+		chosen, want export.Format
+	}{
+		{"", "", export.Table}, {"a.txt", "", export.Table}, {"a.XLSX", "", export.XLSX}, {"a.csv", export.CSV, export.CSV},
+		{"a.txt", export.CSV, export.CSV}, {"a.out", export.JSONL, export.JSONL}, {"a.json", export.JSONL, export.JSONL},
+		{"a.xlsx", export.CSV, refused}, {"a.csv", export.XLSX, refused}, {"a.json", export.CSV, refused},
+		{"a.xls", export.CSV, refused}, {"a.csv.gz", export.CSV, refused}, {"a.out", "", refused},
+	} {
+		if got, err := export.FormatFor(c.name, c.chosen); got != c.want || (err != nil) != (c.want == refused) {
+			t.Errorf("%s as %q: got %q, %v", c.name, c.chosen, got, err)
+		}
+	}
+}
+
 func TestWriterReportsFailure(t *testing.T) {
 	r, closed := io.Pipe()
 	r.Close()
@@ -115,7 +157,7 @@ func TestTreeOfALongSentenceIsReadableJSON(t *testing.T) {
 			Trees [][]struct{ Start, End, Left, Right int }
 		}
 	}
-	if err := json.Unmarshal([]byte(write(t, export.Options{Format: export.JSONL}, like, make([]dataset.Row, 1))), &got); err != nil {
+	if err := json.Unmarshal([]byte(write(t, export.Options{Format: export.JSONL}, like, make([]dataset.Row, 1))), &got, json.MatchCaseInsensitiveNames(true)); err != nil {
 		t.Fatal(err)
 	}
 	nodes := got.Explanation.Trees[0]
@@ -160,7 +202,7 @@ func FuzzWriter(f *testing.F) {
 		}
 		objects := written(export.JSONL)
 		for line := range strings.Lines(objects) {
-			if !json.Valid([]byte(line)) {
+			if !jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true)) {
 				t.Fatalf("not JSON: %s", line)
 			}
 		}
