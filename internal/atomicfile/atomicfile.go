@@ -2,8 +2,8 @@
 // the older content or the newer, and never a part.
 //
 // The content goes to a temporary file beside the destination, which is synced
-// and then renamed. A symbolic link is followed, and an older file's permissions
-// are kept. A pipe, a device or /dev/stdout cannot be replaced, and is written
+// and then renamed. A symbolic link is followed, and an older file's owner, group
+// and permissions are kept. A pipe, a device or /dev/stdout cannot be replaced, and is written
 // directly.
 package atomicfile
 
@@ -15,6 +15,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
 // File is an unbuffered writer whose content takes effect on Commit.
@@ -24,6 +25,16 @@ type File struct {
 	file   *os.File
 	err    error // the first failed write
 	closed bool
+}
+
+// unfinished has the names of the temporary files that exist.
+var unfinished sync.Map
+
+// DiscardAll removes the temporary files, for a program that is about to die.
+func DiscardAll() {
+	for name := range unfinished.Range {
+		_ = os.Remove(name.(string))
+	}
 }
 
 // Create starts a file, failing now if path cannot be written. The caller
@@ -82,6 +93,9 @@ func (f *File) Write(p []byte) (int, error) {
 	return n, failure(f.path, err)
 }
 
+// Fd is the file's descriptor, which tells whether it is a terminal.
+func (f *File) Fd() uintptr { return f.file.Fd() }
+
 // Commit puts the content in place and closes the file.
 func (f *File) Commit() error {
 	if f.closed {
@@ -91,6 +105,7 @@ func (f *File) Commit() error {
 		return cmp.Or(failure(f.path, f.err), f.Close())
 	}
 	f.closed = true
+	defer unfinished.Delete(f.file.Name())
 	err := cmp.Or(f.file.Sync(), f.file.Close())
 	if err == nil {
 		err = os.Rename(f.file.Name(), f.target)
@@ -113,6 +128,7 @@ func (f *File) Close() error {
 		return nil
 	}
 	f.closed = true
+	defer unfinished.Delete(f.file.Name())
 	if f.file == os.Stdout || f.file == os.Stderr {
 		return nil
 	}
@@ -126,7 +142,7 @@ func (f *File) Close() error {
 func createBeside(to destination) (*os.File, error) {
 	perm := fs.FileMode(0o666)
 	if to.older != nil {
-		perm = to.older.Mode().Perm()
+		perm = 0o600 // until it has the older file's group
 		// A rename would replace even a file that its owner has protected.
 		older, err := os.OpenFile(to.path, os.O_WRONLY, 0)
 		if err != nil {
@@ -136,10 +152,16 @@ func createBeside(to destination) (*os.File, error) {
 	}
 	name := filepath.Join(filepath.Dir(to.path), ".affect-"+rand.Text()[:12]+".tmp")
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-	if err == nil && to.older != nil {
-		_ = file.Chmod(perm) // undoes the umask, on file systems that have permissions
+	if err != nil {
+		return nil, err
 	}
-	return file, err
+	unfinished.Store(name, nil)
+	if to.older != nil { // as far as the file system has owners and permissions
+		keepOwner(file, to.older)
+		keepACL(file, to.path)
+		_ = file.Chmod(to.older.Mode().Perm())
+	}
+	return file, nil
 }
 
 // failure names the caller's path in err, in place of the temporary one.

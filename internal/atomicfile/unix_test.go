@@ -24,6 +24,28 @@ func TestPermissions(t *testing.T) {
 	}
 }
 
+func TestOwnerAndGroupAreKept(t *testing.T) {
+	path := older(t)
+	if err := os.Chown(path, 4321, 8765); err != nil {
+		t.Skip("only root may give a file away")
+	}
+	must(t, Write(path, text("newer")))
+	info, err := os.Stat(path)
+	must(t, err)
+	if got := info.Sys().(*syscall.Stat_t); got.Uid != 4321 || got.Gid != 8765 {
+		t.Errorf("the file belongs to %d:%d", got.Uid, got.Gid)
+	}
+}
+
+func TestDiscardAll(t *testing.T) {
+	path := older(t)
+	f, err := Create(path)
+	must(t, err)
+	defer f.Close()
+	DiscardAll()
+	wantAlone(t, path, "older")
+}
+
 func TestProtectedFileIsRefused(t *testing.T) {
 	if os.Geteuid() == 0 {
 		t.Skip("root may write anything")
