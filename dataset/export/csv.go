@@ -20,7 +20,7 @@ type csvLayout struct {
 func (c *csvLayout) appendHeader(to []byte, first *Result) []byte {
 	c.encoder = csv.NewWriter(&c.buffer)
 	if !c.Terminal {
-		to, c.encoder.UseCRLF = append(to, "\ufeff"...), true
+		to = append(to, "\ufeff"...)
 	}
 	return c.appendCells(to, c.settle(first))
 }
@@ -40,7 +40,9 @@ func (c *csvLayout) appendCells(to []byte, cells []string) []byte {
 	c.buffer.Reset()
 	_ = c.encoder.Write(cells) // buffers never fail
 	c.encoder.Flush()
-	return append(to, c.buffer.Bytes()...)
+	// The encoder's own CRLF would change the line breaks within cells too.
+	to = append(to, c.buffer.Bytes()[:c.buffer.Len()-1]...)
+	return append(appendIf(to, !c.Terminal, '\r'), '\n')
 }
 
 var decimal = regexp.MustCompile(`^[+-]?\d+(\.\d+)?$`)

@@ -68,6 +68,7 @@ func TestWriter(t *testing.T) {
 				`7,'=1+1,-1,"[""<a>""]",高兴,0.75,0.25,` + "\r\n" + `x,b,,,高兴,0.75,0.25,"{""late"":1}"` + "\r\n"},
 		{"a b", export.Options{Format: export.CSV}, full,
 			"\ufefftext,label,rating,score_高兴,score_-1,explanation\r\na b,高兴,4.5,0.75,0.25,b -0.5  a +0.1  (votes) +0.2\r\n"},
+		{`{"text":"a\rb\nc"}`, export.Options{Format: export.CSV}, plain, "\ufefftext,label,score_高兴,score_-1\r\n\"a\rb\nc\",高兴,0.75,0.25\r\n"},
 		{"", export.Options{Format: export.CSV}, plain, "\ufefftext,label,score_高兴,score_-1\r\n"},
 		{"shop,text\n北京,\"a\nb\x1b[31m\u202e\"\nNY," + strings.Repeat("好", 30), export.Options{Format: export.Table, Carry: true, Width: 46}, plain, "" +
 			"label  score  shop       text\n" +
