@@ -10,7 +10,7 @@ import (
 type Metrics struct {
 	Kind    Kind `json:"kind"` // of the right answers
 	Rows    int  `json:"rows"`
-	Skipped int  `json:"skipped,omitempty"` // further rows, which have no votes
+	Skipped int  `json:"skipped,omitzero"` // further rows, which have no votes
 
 	Accuracy   float64   `json:"accuracy"`          // for multi-label answers, of the whole set
 	AccuracyAt []float64 `json:"accuracy_at"`       // [k-1]: a right label is among the k likeliest

@@ -15,10 +15,10 @@ type Article struct {
 	ID       string    `json:"id,omitempty"`
 	Excerpt  string    `json:"excerpt"`
 	Time     time.Time `json:"time,omitzero"`
-	Topic    int       `json:"topic"`            // its main one
-	Voters   float32   `json:"voters,omitempty"` // zero where labels stand for votes
-	Votes    []float32 `json:"votes"`            // the shares; zeros if it has none
-	Expected []float32 `json:"expected"`         // the mean votes of its topics
+	Topic    int       `json:"topic"`           // its main one
+	Voters   float32   `json:"voters,omitzero"` // zero where labels stand for votes
+	Votes    []float32 `json:"votes"`           // the shares; zeros if it has none
+	Expected []float32 `json:"expected"`        // the mean votes of its topics
 }
 
 const (

@@ -16,13 +16,13 @@ import (
 // order of [Model.Labels].
 type Survey struct {
 	Articles  int         `json:"articles"`
-	Votes     []float32   `json:"votes"`            // the mean shares
-	Topics    []float32   `json:"topics"`           // the mean mix
-	Slice     Slice       `json:"slice"`            // the length of a period
-	Periods   []Period    `json:"periods"`          // those that have articles, in order
-	Strays    int         `json:"strays,omitempty"` // articles in no period, as their times lie far from the rest
-	Typical   [][]Article `json:"typical"`          // by topic, the most typical first
-	Surprises []Article   `json:"surprises"`        // whose votes depart most from those expected
+	Votes     []float32   `json:"votes"`           // the mean shares
+	Topics    []float32   `json:"topics"`          // the mean mix
+	Slice     Slice       `json:"slice"`           // the length of a period
+	Periods   []Period    `json:"periods"`         // those that have articles, in order
+	Strays    int         `json:"strays,omitzero"` // articles in no period, as their times lie far from the rest
+	Typical   [][]Article `json:"typical"`         // by topic, the most typical first
+	Surprises []Article   `json:"surprises"`       // whose votes depart most from those expected
 }
 
 // Period is the articles of one day, week, month or year.

@@ -2,17 +2,18 @@ package main
 
 import (
 	"cmp"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/term"
+
+	"github.com/affect/affect/internal/terminal"
 )
 
 // console is the standard streams.
@@ -23,6 +24,7 @@ type console struct {
 
 	screen // of out
 
+	inputs  []string     // the files that no output may replace
 	skipped atomic.Int64 // bad rows
 
 	mu    sync.Mutex // guards log and meter
@@ -45,7 +47,7 @@ func newConsole(in io.Reader, out, log io.Writer) *console {
 
 // terminalWidth is zero unless the stream is a terminal.
 func terminalWidth(stream any) int {
-	file, ok := stream.(*os.File)
+	file, ok := stream.(interface{ Fd() uintptr })
 	if !ok || !term.IsTerminal(int(file.Fd())) {
 		return 0
 	}
@@ -69,6 +71,15 @@ func (o *output) Write(p []byte) (n int, err error) {
 // printf writes a result. Users' text in it must have been through [plain].
 func (c *console) printf(format string, args ...any) { fmt.Fprintf(c.out, format, args...) }
 
+// printJSON writes a result as one line.
+func (c *console) printJSON(value any) error {
+	line, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err == nil {
+		_, err = c.out.Write(append(terminal.EscapeJSON(line), '\n'))
+	}
+	return err
+}
+
 // notice tells the user something that is not a result.
 func (c *console) notice(message string) {
 	c.mu.Lock()
@@ -82,14 +93,4 @@ func (c *console) notice(message string) {
 func (c *console) noticef(format string, args ...any) { c.notice(fmt.Sprintf(format, args...)) }
 
 // plain escapes whatever a terminal would obey rather than show.
-func plain(text string) string {
-	var safe strings.Builder
-	for _, r := range text {
-		if r >= utf8.RuneSelf && unicode.Is(unicode.Bidi_Control, r) || unicode.IsControl(r) {
-			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}
+func plain(text string) string { return terminal.Escape(text) }

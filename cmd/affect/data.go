@@ -46,11 +46,6 @@ func (f *dataFlags) options(c *console) dataset.Options {
 	return o
 }
 
-// read loads labelled examples.
-func (c *console) read(ctx context.Context, path string, o dataset.Options) (*dataset.Set, error) {
-	return c.readAll(ctx, []string{path}, o)
-}
-
 // readAll loads the examples of several files as one set.
 func (c *console) readAll(ctx context.Context, paths []string, o dataset.Options) (*dataset.Set, error) {
 	inputs := make([]dataset.Input, len(paths))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/atomicfile"
@@ -38,10 +37,6 @@ type vectorsOutFlags struct {
 	Format embeddings.Format `enum:",text,binary,glove" default:"" placeholder:"NAME" help:"text (word2vec's; the default), binary (the default for .bin) or glove (no header)."`
 }
 
-func (f vectorsOutFlags) check(input string) error {
-	return cmp.Or(refuseOverwrite(f.Out, input), atomicfile.Check(f.Out))
-}
-
 func (f vectorsOutFlags) write(c *console, vectors *embeddings.Vectors) error {
 	if err := vectors.WriteFile(f.Out, f.Format); err != nil {
 		return err
@@ -64,7 +59,7 @@ type word2vecFlags struct {
 }
 
 type embedTrainCmd struct {
-	Data string `required:"" placeholder:"FILE" predictor:"file" help:"Plain lines or any data file; labels are not needed."`
+	Data files `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Plain lines or any data file; labels are not needed."`
 	vectorsOutFlags
 	tokenizerFlag
 	threadsFlag
@@ -79,11 +74,11 @@ func (cmd *embedTrainCmd) Run(ctx context.Context, c *console) error {
 		return usageError{err}
 	}
 	tokenizer, err := cmd.tokenizer()
-	if err := cmp.Or(err, cmd.check(cmd.Data)); err != nil {
+	if err := cmp.Or(err, atomicfile.Check(cmd.Out)); err != nil {
 		return err
 	}
 	training := emotion.Training{Seed: cmd.Seed, Progress: c.progress}
-	vectors, err := embeddings.Train(cmd.limit(ctx), trainer, dataset.Texts(cmd.Data, cmd.options(c)), tokenizer, training)
+	vectors, err := embeddings.Train(cmd.limit(ctx), trainer, cmd.Data.texts(cmd.options(c)), tokenizer, training)
 	if errors.Is(err, embeddings.ErrTooLittleText) {
 		return fmt.Errorf("%s: %w; add text or lower --min-count", cmd.Data, err)
 	}
@@ -130,7 +125,7 @@ type embedConvertCmd struct {
 }
 
 func (cmd *embedConvertCmd) Run(ctx context.Context, c *console) error {
-	if err := cmd.check(cmd.Vectors); err != nil {
+	if err := atomicfile.Check(cmd.Out); err != nil {
 		return err
 	}
 	vectors, err := cmd.read(ctx)

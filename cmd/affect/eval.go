@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"reflect"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 
 type evalCmd struct {
 	Model string `placeholder:"NAME|FILE" predictor:"model" help:"A ready model or a model file (polarity by default); with --folds, a preset or a spec (auto)."`
-	Data  string `required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes."`
+	Data  files  `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes."`
 	Folds *int   `placeholder:"N" help:"Cross-validate: train N models, and test each on the rows it did not see."`
 	JSON  bool   `help:"Write the metrics as JSON."`
 	threadsFlag
@@ -36,7 +35,7 @@ func (cmd *evalCmd) Run(ctx context.Context, c *console) error {
 		c.report(result)
 		return nil
 	}
-	return json.NewEncoder(c.out).Encode(result)
+	return c.printJSON(result)
 }
 
 func (cmd *evalCmd) evaluate(ctx context.Context, c *console) (result emotion.CrossValidation, err error) {
@@ -52,12 +51,12 @@ func (cmd *evalCmd) evaluate(ctx context.Context, c *console) (result emotion.Cr
 	}
 	o := cmd.options(c)
 	o.Labels = model.Labels()
-	data, err := c.read(ctx, cmd.Data, o)
+	data, err := c.readAll(ctx, cmd.Data, o)
 	if err != nil {
 		return result, err
 	}
 	if result.Metrics, err = emotion.Evaluate(ctx, model, data.Examples); err != nil {
-		return result, locate(err, cmd.Data, data)
+		return result, locate(err, cmd.Data.String(), data)
 	}
 	return result, nil
 }

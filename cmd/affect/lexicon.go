@@ -11,7 +11,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/atomicfile"
@@ -47,7 +46,7 @@ func (f wordFlags) read() (positive, negative []string, rules lexicon.Rules, err
 }
 
 type lexiconBuildCmd struct {
-	Data string `required:"" placeholder:"FILE" predictor:"file" help:"Plain lines or any data file; labels are not needed."`
+	Data files  `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Plain lines or any data file; labels are not needed."`
 	Out  string `required:"" placeholder:"FILE" predictor:"file" help:"Where to save the lexicon, as word<TAB>score lines."`
 	wordFlags
 	Vectors string `placeholder:"FILE" predictor:"file" help:"Word vectors, to correct the lexicon and add up to 100,000 words."`
@@ -63,7 +62,7 @@ type lexiconBuildCmd struct {
 
 func (cmd *lexiconBuildCmd) Run(ctx context.Context, c *console) error {
 	tokenizer, err := cmd.tokenizer()
-	if err := cmp.Or(err, cmd.check(cmd.Out)); err != nil {
+	if err := cmp.Or(err, atomicfile.Check(cmd.Out)); err != nil {
 		return err
 	}
 	if cmd.ByLabel {
@@ -81,7 +80,7 @@ func (cmd *lexiconBuildCmd) Run(ctx context.Context, c *console) error {
 	if pmi.Positive, pmi.Negative, pmi.Rules, err = cmd.read(); err != nil {
 		return err
 	}
-	words, err := pmi.Build(cmd.limit(ctx), dataset.Texts(cmd.Data, cmd.options(c)))
+	words, err := pmi.Build(cmd.limit(ctx), cmd.Data.texts(cmd.options(c)))
 	if missing, ok := errors.AsType[*lexicon.SeedError](err); ok {
 		return fmt.Errorf("%s: %w; give others with --%s", cmd.Data, err, missing.Polarity)
 	}
@@ -92,10 +91,6 @@ func (cmd *lexiconBuildCmd) Run(ctx context.Context, c *console) error {
 		return err
 	}
 	return saveLexicon(c, words, cmd.Out)
-}
-
-func (cmd *lexiconBuildCmd) check(out string) error {
-	return cmp.Or(refuseOverwrite(out, cmd.Data, cmd.Positive, cmd.Negative, cmd.Rules, cmd.Vectors), atomicfile.Check(out))
 }
 
 func widen(ctx context.Context, words lexicon.Lexicon, path string) (lexicon.Lexicon, error) {
@@ -118,7 +113,7 @@ func (cmd *lexiconBuildCmd) buildByLabel(ctx context.Context, c *console, tokeni
 	if err != nil {
 		return usageError{err}
 	}
-	data, err := c.read(ctx, cmd.Data, cmd.options(c))
+	data, err := c.readAll(ctx, cmd.Data, cmd.options(c))
 	if err != nil {
 		return err
 	}
@@ -135,7 +130,7 @@ func (cmd *lexiconBuildCmd) buildByLabel(ctx context.Context, c *console, tokeni
 	}
 	for i, label := range emotions.Labels {
 		path := labelPath(cmd.Out, label)
-		if err := cmd.check(path); err != nil {
+		if err := c.refuseOverwrite(path); err != nil {
 			return err
 		}
 		if err := saveLexicon(c, emotions.Lexicon(i), path); err != nil {
@@ -167,36 +162,45 @@ func saveLexicon(c *console, words lexicon.Lexicon, path string) error {
 	return nil
 }
 
-type lexiconScoreCmd struct {
+// scorerFlags make a model of a lexicon, for lexicon score and for eval.
+type scorerFlags struct {
 	Lexicon string `placeholder:"FILE" predictor:"file" help:"Lines of word<TAB>score, which --positive and --negative add to. With none of the three, the built-in seeds."`
 	wordFlags
-	Tokenizer string `default:"unicode" placeholder:"NAME" predictor:"tokenizer" help:"How to cut text: unicode (the default; it finds the lexicon's own words in Chinese), words, whitespace, jieba or gse."`
-	predictFlags
+	Tokenizer string `placeholder:"NAME" predictor:"tokenizer" help:"How to cut text: unicode (the default; it finds the lexicon's own words in Chinese), words, whitespace, jieba or gse."`
 }
 
-func (cmd *lexiconScoreCmd) Run(ctx context.Context, c *console) error {
-	tokenizer, err := tokenizerFlag{cmd.Tokenizer}.tokenizer()
-	if err := cmp.Or(err, refuseOverwrite(cmd.Output, cmd.Positive, cmd.Negative, cmd.Rules)); err != nil {
-		return err
-	}
-	positive, negative, rules, err := cmd.read()
+func (f scorerFlags) scorer() (*lexicon.Scorer, error) {
+	tokenizer, err := tokenizerFlag{cmp.Or(f.Tokenizer, "unicode")}.tokenizer()
 	if err != nil {
-		return err
+		return nil, err
+	}
+	positive, negative, rules, err := f.read()
+	if err != nil {
+		return nil, err
 	}
 	words := lexicon.Lexicon{}
-	if cmd.Lexicon != "" {
-		if words, err = lexicon.ReadFile(cmd.Lexicon); err != nil {
-			return err
+	if f.Lexicon != "" {
+		if words, err = lexicon.ReadFile(f.Lexicon); err != nil {
+			return nil, err
 		}
 	} else if positive == nil && negative == nil {
 		words = lexicon.DefaultSeeds()
 	}
 	maps.Copy(words, lexicon.FromLists(positive, negative))
-	scorer, err := lexicon.NewScorer(words, rules, tokenizer)
+	return lexicon.NewScorer(words, rules, tokenizer)
+}
+
+type lexiconScoreCmd struct {
+	scorerFlags
+	predictFlags
+}
+
+func (cmd *lexiconScoreCmd) Run(ctx context.Context, c *console) error {
+	scorer, err := cmd.scorer()
 	if err != nil {
 		return err
 	}
-	return cmd.answer(ctx, c, scorer, cmd.Lexicon)
+	return cmd.answer(ctx, c, scorer)
 }
 
 type lexiconDefaultsCmd struct {

@@ -15,13 +15,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"reflect"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"syscall"
-	"time"
 
 	"github.com/alecthomas/kong"
 	"github.com/willabides/kongplete"
@@ -46,19 +44,13 @@ const (
 	exitUsage   = 2
 )
 
-const signalEcho = 500 * time.Millisecond
-
 // usageError is a mistake in the command line that its grammar cannot catch.
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second Ctrl-C quits at once, but not an echo of the first: timeout(1) sends each signal twice.
-	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) })
-	signal.Ignore(syscall.SIGPIPE) // losing the reader of the progress must not lose the model
-	os.Exit(run(ctx, os.Args[1:], newConsole(os.Stdin, os.Stdout, os.Stderr)))
+	os.Exit(run(interruptible(), os.Args[1:], newConsole(os.Stdin, os.Stdout, os.Stderr)))
 }
 
 // run carries out a command line and returns its exit status.
@@ -107,6 +99,9 @@ func dispatch(ctx context.Context, args []string, c *console) error {
 		return nil
 	case err != nil:
 		return usagef("%w (see --help)", err)
+	}
+	if err := cmp.Or(refuseRepeats(command), c.protectInputs(command)); err != nil {
+		return err
 	}
 	return command.Run(c)
 }

@@ -93,19 +93,3 @@ func readyFamily(ready pretrained.Info, overrides ...string) (emotion.Family, er
 	}
 	return registry.ParseSpec(spec, overrides...)
 }
-
-// refuseOverwrite keeps an output from replacing one of the inputs.
-func refuseOverwrite(output string, inputs ...string) error {
-	for _, input := range inputs {
-		if sameFile(output, input) {
-			return usagef("writing %s would destroy the input %s", output, input)
-		}
-	}
-	return nil
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && first.Mode().IsRegular() && os.SameFile(first, second)
-}

@@ -62,7 +62,7 @@ func TestPredictToAFile(t *testing.T) {
 	}
 	predict(tempFile(t, "bad.txt", "rude\npoison\n")).expect(t, exitFailure)
 	predict(output).expect(t, exitUsage, "would destroy")
-	predict(englishSample, "--output", "out.xlsx").expect(t, exitUsage, "--format")
+	predict(englishSample, "--format", "xlsx").expect(t, exitUsage, "says csv")
 	if files, _ := os.ReadDir(filepath.Dir(output)); contentOf(t, output) != "older" || len(files) != 1 {
 		t.Errorf("failures left %v, and %q", files, contentOf(t, output))
 	}
@@ -70,6 +70,17 @@ func TestPredictToAFile(t *testing.T) {
 	if got := contentOf(t, output); !strings.Contains(got, "\r\nLeeds,rude,negative,") {
 		t.Errorf("wrote %q", got)
 	}
+}
+
+func TestPredictToAWorkbook(t *testing.T) {
+	output := filepath.Join(t.TempDir(), "out.xlsx")
+	input := "id,text\n1234567890123456789,=rude\n2," + strings.Repeat("long ", 7000)
+	args := []string{"predict", "--model", countsModel(t, englishSample), "--output", output}
+	if affect(t, input, args...).expect(t, exitFailure, "stdin:3", "32767"); isFile(output) {
+		t.Error("a failed run left its output")
+	}
+	affect(t, input, append(args, "--skip-bad-rows")...).expect(t, 0, "skipped: 1")
+	affect(t, "", "predict", "--input", output, "--format", "csv").expect(t, 0, "1234567890123456789,'=rude,")
 }
 
 func TestPredictAnswersBeforeTheInputEnds(t *testing.T) {

@@ -5,9 +5,13 @@ package main
 import (
 	"bufio"
 	"flag"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,7 +20,7 @@ import (
 	"github.com/affect/affect/registry"
 )
 
-// The test binary is the command itself when started by [startTraining].
+// The test binary is the command itself when started by [start].
 func TestAsChildProcess(t *testing.T) {
 	if os.Getenv("AFFECT_TEST_CHILD") == "" {
 		t.Skip("runs only as a child process")
@@ -27,14 +31,24 @@ func TestAsChildProcess(t *testing.T) {
 
 type child struct {
 	*exec.Cmd
+	in  io.WriteCloser
 	log *bufio.Scanner
 }
 
 func startTraining(t *testing.T, out, option string, flags ...string) child {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestAsChildProcess$", "--",
-		"train", "--model", "test-counts", "--data", englishSample, "--out", out, "--set", option)
-	cmd.Args = append(cmd.Args, flags...)
+	return start(t, nil, append([]string{"train", "--model", "test-counts", "--data", englishSample, "--out", out, "--set", option}, flags...)...)
+}
+
+// start runs the command, through the program wrapper if there is one, with an input that stays open.
+func start(t *testing.T, wrapper []string, args ...string) child {
+	t.Helper()
+	args = slices.Concat(wrapper, []string{os.Args[0], "-test.run=^TestAsChildProcess$", "--"}, args)
+	cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
 	cmd.Env = append(os.Environ(), "AFFECT_TEST_CHILD=1")
 	log, err := cmd.StderrPipe()
 	if err == nil {
@@ -43,7 +57,7 @@ func startTraining(t *testing.T, out, option string, flags ...string) child {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return child{cmd, bufio.NewScanner(log)}
+	return child{cmd, in, bufio.NewScanner(log)}
 }
 
 // await reads the log up to a line that has text in it.
@@ -87,6 +101,30 @@ func TestSignalSentTwiceKeepsTheModel(t *testing.T) {
 	_ = c.Process.Signal(syscall.SIGTERM)
 	c.await(t, "the best model so far is in "+out)
 	_ = c.Wait()
+}
+
+func TestHangUp(t *testing.T) {
+	model := countsModel(t, englishSample)
+	// A child would inherit an ignored signal, if the tests themselves run under nohup.
+	caught := make(chan os.Signal, 1)
+	signal.Notify(caught, syscall.SIGHUP)
+	defer signal.Stop(caught)
+	for want, wrapper := range map[string][]string{"older": nil, "rude": {"nohup"}} {
+		out := tempFile(t, "out.csv", "older")
+		c := start(t, wrapper, "predict", "--model", model, "--output", out, "--skip-bad-rows")
+		fmt.Fprint(c.in, "rude\npoison\n")
+		c.await(t, "skipping")
+		_ = c.Process.Signal(syscall.SIGHUP)
+		if wrapper != nil {
+			fmt.Fprintln(c.in, "poison")
+			c.await(t, "skipping")
+			c.in.Close()
+		}
+		_ = c.Wait()
+		if files, _ := os.ReadDir(filepath.Dir(out)); len(files) != 1 || !strings.Contains(contentOf(t, out), want) {
+			t.Errorf("under %v it left %v, and %q", wrapper, files, contentOf(t, out))
+		}
+	}
 }
 
 func TestSecondInterruptQuits(t *testing.T) {

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -50,7 +49,7 @@ func (f topicModelFlag) load() (emotion.Model, *topics.Model, error) {
 // surveyFlags name a model and the articles to describe with it.
 type surveyFlags struct {
 	topicModelFlag
-	Data string `placeholder:"FILE" predictor:"file" help:"Articles to describe and quote. Without them, the sums that the model keeps of its training data."`
+	Data files `sep:"none" placeholder:"FILE" predictor:"file" help:"Articles to describe and quote. Without them, the sums that the model keeps of its training data."`
 	threadsFlag
 	dataFlags
 }
@@ -60,18 +59,18 @@ func (f *surveyFlags) survey(ctx context.Context, c *console) (*topics.Model, *t
 	if err != nil {
 		return nil, nil, err
 	}
-	if f.Data == "" {
+	if f.Data == nil {
 		return model, model.Survey(), nil
 	}
 	o := f.options(c)
 	o.Labels, o.Unlabeled = model.Labels(), true
-	data, err := c.read(ctx, f.Data, o)
+	data, err := c.readAll(ctx, f.Data, o)
 	if err != nil {
 		return nil, nil, err
 	}
 	survey, err := model.SurveyOf(f.limit(ctx), data.Examples)
 	if err != nil {
-		return nil, nil, locate(err, f.Data, data)
+		return nil, nil, locate(err, f.Data.String(), data)
 	}
 	return model, survey, nil
 }
@@ -88,7 +87,7 @@ func (cmd *topicsShowCmd) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	if cmd.View == "surprises" && cmd.Data == "" && len(survey.Surprises) == 0 {
+	if cmd.View == "surprises" && cmd.Data == nil && len(survey.Surprises) == 0 {
 		return usagef("a model keeps no articles, so surprises need --data FILE")
 	}
 	if cmd.View == "timeline" && survey.Strays > 0 {
@@ -98,7 +97,7 @@ func (cmd *topicsShowCmd) Run(ctx context.Context, c *console) error {
 	var rows [][]string
 	switch {
 	case cmd.JSON:
-		return json.NewEncoder(c.out).Encode(struct {
+		return c.printJSON(struct {
 			Labels []string       `json:"labels"`
 			Topics []topics.Topic `json:"topics"`
 			Survey *topics.Survey `json:"survey"`
@@ -169,15 +168,12 @@ type topicsReportCmd struct {
 }
 
 func (cmd *topicsReportCmd) Run(ctx context.Context, c *console) error {
-	if err := refuseOverwrite(cmd.Out, cmd.Model, cmd.Data); err != nil {
-		return err
-	}
 	return atomicfile.Write(cmd.Out, func(page io.Writer) error {
 		model, survey, err := cmd.survey(ctx, c)
 		if err != nil {
 			return err
 		}
-		if cmd.Data == "" && len(survey.Surprises) == 0 {
+		if cmd.Data == nil && len(survey.Surprises) == 0 {
 			c.noticef("a model keeps no articles; add --data FILE to quote the typical and the surprising ones")
 		}
 		return report.Write(page, model, report.Options{Title: cmd.Title, Survey: survey})
@@ -187,22 +183,24 @@ func (cmd *topicsReportCmd) Run(ctx context.Context, c *console) error {
 type topicsInferCmd struct {
 	topicModelFlag
 	Texts []string `arg:"" optional:"" name:"text" help:"Texts to read, in place of --input."`
-	Input string   `aliases:"data" placeholder:"FILE|-" predictor:"file" help:"The rows to read; standard input by default."`
+	Input files    `sep:"none" aliases:"data" placeholder:"FILE|-" predictor:"file" help:"The rows to read; standard input by default."`
 	threadsFlag
 	dataFlags
 }
 
 func (cmd *topicsInferCmd) Run(ctx context.Context, c *console) error {
-	if len(cmd.Texts) > 0 && cmd.Input != "" {
-		return usagef("give texts or --input, not both")
-	}
 	_, model, err := cmd.load()
 	if err != nil {
 		return err
 	}
-	input, out := predictFlags{Texts: cmd.Texts, Input: cmd.Input}, json.NewEncoder(c.out)
+	o := cmd.options(c)
+	o.Fields = []string{"text"}
+	input, _, err := c.documents(cmd.Texts, cmd.Input, o)
+	if err != nil {
+		return err
+	}
 	pass := func(_ context.Context, b batch) batch { return b }
-	return stream(ctx, input.rows(c, cmd.options(c)), pass, func(rows []export.Result) error {
+	return stream(ctx, input, pass, func(rows []export.Result) error {
 		docs := make([]emotion.Document, len(rows))
 		for i := range rows {
 			docs[i] = rows[i].Row.Document
@@ -212,7 +210,7 @@ func (cmd *topicsInferCmd) Run(ctx context.Context, c *console) error {
 			return &dataset.RowError{Position: rows[bad.Index].Row.Position, Err: bad.Err}
 		}
 		for i := 0; i < len(readings) && err == nil; i++ {
-			err = out.Encode(struct {
+			err = c.printJSON(struct {
 				ID string `json:"id,omitempty"`
 				topics.Reading
 			}{docs[i].ID, readings[i]})
@@ -235,13 +233,13 @@ func (cmd *topicsPredictCmd) Run(ctx context.Context, c *console) error {
 	if model, err = topics.WithTime(model, cmd.Time); err != nil {
 		return err
 	}
-	return cmd.answer(ctx, c, model, cmd.Model)
+	return cmd.answer(ctx, c, model)
 }
 
 type topicsEvalCmd struct {
 	topicModelFlag
-	Data string `required:"" placeholder:"FILE" predictor:"file" help:"Unseen texts with votes or labels."`
-	JSON bool   `help:"Write the figures as JSON."`
+	Data files `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Unseen texts with votes or labels."`
+	JSON bool  `help:"Write the figures as JSON."`
 	threadsFlag
 	dataFlags
 }
@@ -253,16 +251,16 @@ func (cmd *topicsEvalCmd) Run(ctx context.Context, c *console) error {
 	}
 	o := cmd.options(c)
 	o.Labels = model.Labels()
-	data, err := c.read(ctx, cmd.Data, o)
+	data, err := c.readAll(ctx, cmd.Data, o)
 	if err != nil {
 		return err
 	}
 	e, err := topics.Evaluate(cmd.limit(ctx), model, data.Examples)
 	if err != nil {
-		return locate(err, cmd.Data, data)
+		return locate(err, cmd.Data.String(), data)
 	}
 	if cmd.JSON {
-		return json.NewEncoder(c.out).Encode(e)
+		return c.printJSON(e)
 	}
 	rows := [][]string{{"", "text", "text and time"}, {"accuracy", decimal(e.Text.Accuracy), decimal(e.TextAndTime.Accuracy)}}
 	for k := range min(len(e.Text.NDCGAt), 3) {
@@ -277,7 +275,7 @@ func (cmd *topicsEvalCmd) Run(ctx context.Context, c *console) error {
 }
 
 type topicsChooseCmd struct {
-	Data   string `required:"" placeholder:"FILE" predictor:"file" help:"Texts with votes or labels."`
+	Data   files  `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Texts with votes or labels."`
 	Model  string `default:"btmese" placeholder:"PRESET|SPEC" predictor:"model" help:"btmese (the default), etot or a spec."`
 	Topics []int  `default:"10,20,50,100" placeholder:"10,20,50,100" help:"The numbers to try."`
 	threadsFlag

@@ -11,6 +11,7 @@ import (
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/atomicfile"
+	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/registry"
 )
 
@@ -18,7 +19,7 @@ const defaultPreset = "auto"
 
 type trainCmd struct {
 	Model string `placeholder:"PRESET|SPEC.yaml" predictor:"model" help:"What to train; auto by default. 'affect models' lists the presets."`
-	Data  string `required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes."`
+	Data  files  `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes."`
 	Out   string `required:"" placeholder:"FILE" predictor:"file" help:"Where to save the model."`
 	From  string `placeholder:"MODEL" predictor:"file" help:"A trained model to go on training."`
 	threadsFlag
@@ -41,7 +42,7 @@ func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	if err := cmd.checkOut(); err != nil {
+	if err := cmp.Or(c.refuseOverwrite(cmd.Out, options.Strings(family)...), atomicfile.Check(cmd.Out)); err != nil {
 		return err
 	}
 	lesson, err := cmd.prepare(ctx, c, cmd.Data, o)
@@ -65,14 +66,13 @@ func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
 	return nil
 }
 
-func (cmd *trainCmd) checkOut() error {
-	inputs := []string{cmd.Data, cmd.Dev, cmd.Vectors, cmd.Unlabeled}
-	if sameFile(cmd.Out, cmd.Model) {
-		if _, err := registry.InspectFile(cmd.Model); err != nil { // a spec, not a model to replace
-			inputs = append(inputs, cmd.Model)
-		}
+// updates holds for a model file, which --from and --model may share with --out.
+func (cmd *trainCmd) updates(path string) bool {
+	if path != cmd.From && path != cmd.Model || !isFile(path) {
+		return false
 	}
-	return cmp.Or(refuseOverwrite(cmd.Out, inputs...), atomicfile.Check(cmd.Out))
+	_, err := registry.InspectFile(path)
+	return err == nil
 }
 
 // saveInterrupted keeps a half-trained model under a name that replaces no file.

@@ -14,12 +14,12 @@ import (
 
 // trainingFlags are shared by train and eval --folds.
 type trainingFlags struct {
-	Dev       string   `group:"training" placeholder:"FILE" predictor:"file" help:"Validation rows, in place of held-out ones."`
+	Dev       files    `sep:"none" group:"training" placeholder:"FILE" predictor:"file" help:"Validation rows, in place of held-out ones."`
 	Holdout   *float64 `group:"training" placeholder:"0.1" help:"The share of rows held out to stop early and to calibrate; 0 trains on all."`
 	Epochs    int      `group:"training" placeholder:"N" help:"The most passes over the data; exactly so many with --holdout 0."`
 	Seed      uint64   `group:"training" placeholder:"N" help:"The same seed gives the same model."`
 	Vectors   string   `group:"training" placeholder:"FILE" predictor:"file" help:"Word vectors to start from."`
-	Unlabeled string   `group:"training" placeholder:"FILE" predictor:"file" help:"More text, for word vectors and lexicons."`
+	Unlabeled files    `sep:"none" group:"training" placeholder:"FILE" predictor:"file" help:"More text, for word vectors and lexicons."`
 	Set       []string `group:"training" placeholder:"PATH=VALUE" sep:"none" help:"Change an option; 'affect models NAME' shows them."`
 	Balance   bool     `group:"training" help:"Weigh rare labels up."`
 }
@@ -40,14 +40,14 @@ func (f *trainingFlags) family(name string) (emotion.Family, error) {
 // lesson is the data and the settings of one run.
 type lesson struct {
 	emotion.Training
-	path          string
+	paths         files
 	data, dev     *dataset.Set
 	usedUnlabeled atomic.Bool
 }
 
 // prepare checks the flags, and then reads the files.
-func (f *trainingFlags) prepare(ctx context.Context, c *console, path string, o dataset.Options) (*lesson, error) {
-	l := &lesson{path: path,
+func (f *trainingFlags) prepare(ctx context.Context, c *console, paths files, o dataset.Options) (*lesson, error) {
+	l := &lesson{paths: paths,
 		Seed: f.Seed, Epochs: f.Epochs, Balance: f.Balance, Progress: c.progress, Notice: c.notice}
 	if f.Holdout != nil {
 		l.Holdout, l.AllRows = *f.Holdout, *f.Holdout == 0
@@ -55,12 +55,12 @@ func (f *trainingFlags) prepare(ctx context.Context, c *console, path string, o 
 	if err := l.Validate(); err != nil {
 		return nil, usageError{err}
 	}
-	if f.Dev != "" && l.Holdout > 0 {
+	if f.Dev != nil && l.Holdout > 0 {
 		return nil, usagef("--dev takes the place of held-out rows, so --holdout does not go with it")
 	}
-	if f.Unlabeled != "" {
+	if f.Unlabeled != nil {
 		// It is seldom laid out as the labelled files are.
-		texts := dataset.Texts(f.Unlabeled, dataset.Options{Encoding: o.Encoding, Skip: o.Skip})
+		texts := f.Unlabeled.texts(dataset.Options{Encoding: o.Encoding, Skip: o.Skip})
 		if err := firstError(texts); err != nil {
 			return nil, err
 		}
@@ -70,12 +70,12 @@ func (f *trainingFlags) prepare(ctx context.Context, c *console, path string, o 
 		}
 	}
 	var err error
-	if l.data, err = c.read(ctx, path, o); err != nil {
+	if l.data, err = c.readAll(ctx, paths, o); err != nil {
 		return nil, err
 	}
-	if f.Dev != "" {
+	if f.Dev != nil {
 		o.Labels = slices.Concat(o.Labels, l.data.Labels())
-		if l.dev, err = c.read(ctx, f.Dev, o); err != nil {
+		if l.dev, err = c.readAll(ctx, f.Dev, o); err != nil {
 			return nil, err
 		}
 		l.Dev = l.dev.Examples
@@ -97,7 +97,7 @@ func (l *lesson) review(err error) error {
 	case errors.As(err, new(*emotion.DevError)):
 		return l.dev.Locate(err)
 	case err != nil:
-		return locate(err, "training on "+l.path, l.data)
+		return locate(err, "training on "+l.paths.String(), l.data)
 	case l.Unlabeled != nil && !l.usedUnlabeled.Load():
 		l.Notice("this model had no use for --unlabeled")
 	}

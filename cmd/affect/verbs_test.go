@@ -1,9 +1,10 @@
 package main
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,7 +52,13 @@ func contentOf(t *testing.T, path string) string {
 func trainCounts(t *testing.T, data string, flags ...string) (model string, r result) {
 	t.Helper()
 	model = filepath.Join(t.TempDir(), "m.affect")
-	return model, affect(t, "", append([]string{"train", "--model", "test-counts", "--data", data, "--out", model}, flags...)...)
+	args := append([]string{"train"}, flags...)
+	for flag, value := range map[string]string{"--model": "test-counts", "--data": data, "--out": model} {
+		if !slices.Contains(flags, flag) {
+			args = append(args, flag, value)
+		}
+	}
+	return model, affect(t, "", args...)
 }
 
 func countsModel(t *testing.T, data string) string {
@@ -201,6 +208,8 @@ func TestUsersTextCannotSteerTheTerminal(t *testing.T) {
 		{"models", model},
 		{"eval", "--model", model, "--data", data},
 		{"predict", "--model", model, "--input", data, "--explain"},
+		{"eval", "--model", model, "--data", data, "--json"},
+		{"predict", "--model", model, "--input", data, "--format", "jsonl", "--carry"},
 		{"predict", "--model", "\x1b[2J"},
 	} {
 		if r := affect(t, "", args...); strings.ContainsAny(r.out+r.log, "\x1b\x07\u009b\u202e") || r.out+r.log == "" {
