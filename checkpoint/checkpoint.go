@@ -30,12 +30,11 @@ type Checkpoint struct {
 	weights *weights
 }
 
-// A Hub returns the files of the repository ORG/NAME[@REVISION]. Those that it
-// opens must implement [io.ReaderAt].
-type Hub func(ctx context.Context, repository string) (fs.FS, error)
+// A Hub opens a name that starts with hf:.
+type Hub func(ctx context.Context, name string) (*Checkpoint, error)
 
-var hub Hub = func(context.Context, string) (fs.FS, error) {
-	return nil, errors.New(`this program cannot download; it needs import _ "github.com/affect/affect/checkpoint/hub"`)
+var hub Hub = func(_ context.Context, name string) (*Checkpoint, error) {
+	return nil, describe(name, errors.New(`this program cannot download; it needs import _ "github.com/affect/affect/checkpoint/hub"`))
 }
 
 // RegisterHub sets what serves names that start with hf:. Call it from init.
@@ -54,34 +53,31 @@ func Is(name string) bool {
 // Open opens a folder or hf:ORG/NAME[@REVISION], and checks that it holds each
 // of [Config.Tensors]. The caller closes it.
 func Open(ctx context.Context, name string) (*Checkpoint, error) {
-	c := &Checkpoint{Name: name}
-	folder, err := locate(ctx, name)
-	if err == nil {
-		err = c.open(folder)
-	}
-	if err != nil {
-		return nil, c.describe(err)
-	}
-	return c, nil
-}
-
-func locate(ctx context.Context, name string) (fs.FS, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if repository, ok := strings.CutPrefix(name, HubPrefix); ok {
-		return hub(ctx, repository)
+	if strings.HasPrefix(name, HubPrefix) {
+		return hub(ctx, name)
 	}
-	info, err := os.Stat(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w; a checkpoint is a folder or %sORG/NAME", fs.ErrNotExist, HubPrefix)
-	} else if err != nil {
-		return nil, err
+	switch info, err := os.Stat(name); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, describe(name, fmt.Errorf("%w; a checkpoint is a folder or %sORG/NAME", fs.ErrNotExist, HubPrefix))
+	case err != nil:
+		return nil, describe(name, err)
+	case !info.IsDir():
+		return nil, describe(name, errors.New("it is a file; a checkpoint is the folder that holds config.json"))
 	}
-	if !info.IsDir() {
-		return nil, errors.New("it is a file; a checkpoint is the folder that holds config.json")
+	return OpenFS(os.DirFS(name), name)
+}
+
+// OpenFS is [Open] for a folder whose files implement [io.ReaderAt], such as an
+// embedded one. The name is for messages.
+func OpenFS(folder fs.FS, name string) (*Checkpoint, error) {
+	c := &Checkpoint{Name: name}
+	if err := c.open(folder); err != nil {
+		return nil, describe(name, err)
 	}
-	return os.DirFS(name), nil
+	return c, nil
 }
 
 // open reads the small files first, so that a checkpoint which cannot be used
@@ -106,9 +102,14 @@ func (c *Checkpoint) open(folder fs.FS) (err error) {
 }
 
 func (c *Checkpoint) checkTensors() error {
+	room := c.weights.size
 	for name, shape := range c.Config.Tensors() {
-		if _, err := c.find(name, shape); err != nil {
+		t, err := c.find(name, shape)
+		if err != nil {
 			return err
+		}
+		if room -= t.bytes(); room < 0 { // or a small file could ask for any amount of memory
+			return fmt.Errorf("%s: its tensors overlap", c.weights.name)
 		}
 	}
 	if c.Has(layerName(c.Config.Layers) + "output.dense.weight") {
@@ -128,7 +129,7 @@ func (c *Checkpoint) Has(name string) bool {
 func (c *Checkpoint) Tensor(name string, shape ...int) ([]float32, error) {
 	t, err := c.find(name, shape)
 	if err != nil {
-		return nil, c.describe(err)
+		return nil, describe(c.Name, err)
 	}
 	values := make([]float32, t.rows()*t.columns())
 	if err := c.ReadRows(values, name, 0, shape...); err != nil {
@@ -143,10 +144,10 @@ func (c *Checkpoint) Tensor(name string, shape ...int) ([]float32, error) {
 func (c *Checkpoint) ReadRows(dst []float32, name string, first int, shape ...int) error {
 	t, err := c.find(name, shape)
 	if err != nil {
-		return c.describe(err)
+		return describe(c.Name, err)
 	}
 	if err := t.readRows(c.weights.file, dst, first); err != nil {
-		return c.describe(fmt.Errorf("%s: tensor %s: %w", c.weights.name, c.Config.OwnName(name), err))
+		return describe(c.Name, fmt.Errorf("%s: tensor %s: %w", c.weights.name, c.Config.OwnName(name), err))
 	}
 	return nil
 }
@@ -158,6 +159,6 @@ func (c *Checkpoint) find(name string, shape []int) (tensor, error) {
 	return c.weights.find(c.Config.OwnName(name), shape)
 }
 
-func (c *Checkpoint) describe(err error) error {
-	return fmt.Errorf("checkpoint %s: %w", c.Name, err)
+func describe(name string, err error) error {
+	return fmt.Errorf("checkpoint %s: %w", name, err)
 }

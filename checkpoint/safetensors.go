@@ -20,7 +20,7 @@ func indexSafetensors(file *io.SectionReader) (map[string]tensor, error) {
 	if prefix[8] != '{' {
 		return nil, errors.New("it is not a safetensors file")
 	} else if length > maxIndex {
-		return nil, fmt.Errorf("its header is larger than %d MiB", maxIndex>>20)
+		return nil, errIndex
 	}
 	header, body := make([]byte, length), 8+int64(length)
 	if err := readAt(file, header, 8); err != nil {

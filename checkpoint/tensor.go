@@ -45,6 +45,8 @@ func (t tensor) rows() int {
 	return t.shape[0]
 }
 
+func (t tensor) bytes() int64 { return int64(t.rows()) * int64(t.columns()) * elementSizes[t.element] }
+
 // check reports a tensor that cannot be read. One that passes has all its
 // numbers in the file, so that the file's size bounds the memory it takes.
 func (t tensor) check() error {

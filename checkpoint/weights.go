@@ -11,9 +11,12 @@ import (
 )
 
 // maxIndex bounds the part of a file that lists its tensors. BERT's has 24 kB.
-const maxIndex = 4 << 20
+const maxIndex = 2 << 20
 
-var errCut = errors.New("the file is cut short; download it again")
+var (
+	errCut   = errors.New("the file is cut short; download it again")
+	errIndex = fmt.Errorf("its list of tensors is larger than %d MiB", maxIndex>>20)
+)
 
 // An indexer lists the tensors in a file of weights.
 type indexer func(file *io.SectionReader) (map[string]tensor, error)
@@ -24,6 +27,7 @@ var formats = []struct {
 	index indexer
 }{
 	{"model.safetensors", indexSafetensors},
+	{"pytorch_model.bin", indexTorch},
 }
 
 type randomFile interface {
@@ -35,6 +39,7 @@ type randomFile interface {
 type weights struct {
 	name    string
 	file    randomFile
+	size    int64
 	tensors map[string]tensor // by plainName
 }
 
@@ -71,7 +76,8 @@ func (w *weights) index(file fs.File, index indexer) error {
 	if files.IsPointer(start) {
 		return files.ErrPointer
 	}
-	tensors, err := index(io.NewSectionReader(w.file, 0, info.Size()))
+	w.size = info.Size()
+	tensors, err := index(io.NewSectionReader(w.file, 0, w.size))
 	if err != nil {
 		return err
 	}
