@@ -8,11 +8,15 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 )
 
 var client = &http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	if next.Method == http.MethodHead && next.Response.Header.Get("X-Linked-Size") != "" {
+		return http.ErrUseLastResponse // it has all that is asked, and a store may serve only GET
+	}
 	if first := via[0].URL; next.URL.Host != first.Host || next.URL.Scheme != first.Scheme {
 		next.Header.Del("Authorization") // net/http would keep it for a subdomain or another port
 	}
@@ -25,8 +29,6 @@ var client = &http.Client{CheckRedirect: func(next *http.Request, via []*http.Re
 // answer is a response whose body fails when nothing arrives for too long.
 type answer struct {
 	*http.Response
-	commit, etag string
-
 	patience time.Duration
 	timer    *time.Timer
 	cancel   context.CancelCauseFunc
@@ -54,17 +56,10 @@ func (s *snapshot) request(method, revision, file string, from int64, patience t
 		// The address is left out, since after a redirect it holds a signature.
 		return nil, fmt.Errorf("the hub cannot be reached (HF_ENDPOINT names a mirror): %w", cmp.Or(errors.Unwrap(err), err))
 	}
-	if a.StatusCode != http.StatusOK && a.StatusCode != http.StatusPartialContent {
+	if a.StatusCode >= http.StatusBadRequest {
 		a.close()
 		return nil, &refusal{a.StatusCode, a.Header.Get("X-Error-Code")}
 	}
-	// The hub describes the file, and may then redirect to a store that has other tags.
-	for r := a.Response; r != nil; r = r.Request.Response {
-		if commit := r.Header.Get("X-Repo-Commit"); commit != "" {
-			a.commit, a.etag = commit, cmp.Or(r.Header.Get("X-Linked-Etag"), a.etag, r.Header.Get("ETag"))
-		}
-	}
-	a.etag = strings.Trim(strings.TrimPrefix(a.etag, "W/"), `"`)
 	return a, nil
 }
 
@@ -86,18 +81,31 @@ func (a *answer) close() {
 	a.cancel(nil)
 }
 
-var errNotHub = errors.New("the server does not answer as a Hugging Face hub does; check HF_ENDPOINT and any proxy")
+// description is what the hub says of a file.
+type description struct {
+	commit, etag string
+	size         int64 // 0 if it is unknown
+}
 
-func (s *snapshot) latestCommit() (string, error) {
-	a, err := s.request(http.MethodHead, s.revision, "config.json", 0, s.etagTimeout)
+func (s *snapshot) describe(revision, file string) (description, error) {
+	a, err := s.request(http.MethodHead, revision, file, 0, s.etagTimeout)
 	if err != nil {
-		return "", err
+		return description{}, err
 	}
 	defer a.close()
-	if !commitPattern.MatchString(a.commit) {
-		return "", errNotHub
+	var d description
+	size, _ := strconv.ParseUint(cmp.Or(a.Header.Get("X-Linked-Size"), a.Header.Get("Content-Length")), 10, 63)
+	d.size = int64(size)
+	for r := a.Response; r != nil; r = r.Request.Response { // back through the redirects
+		if commit := r.Header.Get("X-Repo-Commit"); commit != "" {
+			d.commit, d.etag = commit, cmp.Or(r.Header.Get("X-Linked-Etag"), d.etag, r.Header.Get("ETag"))
+		}
 	}
-	return a.commit, nil
+	d.etag = strings.Trim(strings.TrimPrefix(d.etag, "W/"), `"`)
+	if !commitPattern.MatchString(d.commit) || !etagPattern.MatchString(d.etag) {
+		return description{}, errors.New("the server does not answer as a Hugging Face hub does; check HF_ENDPOINT and any proxy")
+	}
+	return d, nil
 }
 
 // cut is the failure of a body to arrive.

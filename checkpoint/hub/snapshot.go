@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,21 +48,24 @@ func newSnapshot(ctx context.Context, name string) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{ctx: ctx, environment: e, repository: parts[1], revision: "main"}
-	if parts[2] != "" {
-		s.revision = parts[2]
-	}
-	if e.cacheOnly {
-		s.offline = errors.New("HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set")
-	} else if s.commit, s.offline = s.latestCommit(); ctx.Err() != nil {
+	s := &snapshot{ctx: ctx, environment: e, repository: parts[1], revision: cmp.Or(parts[2], "main")}
+	if s.commit, s.offline = s.latestCommit(); s.offline == nil {
+		return s, nil
+	} else if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if s.offline != nil {
-		if s.commit = s.cachedCommit(); s.commit == "" {
-			return nil, fmt.Errorf("it is not in the cache, and %w", s.offline)
-		}
+	if s.commit = s.cachedCommit(); s.commit == "" {
+		return nil, fmt.Errorf("it is not in the cache, and %w", s.offline)
 	}
 	return s, nil
+}
+
+func (s *snapshot) latestCommit() (string, error) {
+	if s.cacheOnly {
+		return "", errors.New("HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set")
+	}
+	d, err := s.describe(s.revision, "config.json")
+	return d.commit, err
 }
 
 func (s *snapshot) path(parts ...string) string {
@@ -92,7 +96,7 @@ func (s *snapshot) remember() {
 func (s *snapshot) Open(name string) (fs.File, error) {
 	if s.offline == nil && !exists(s.path("snapshots", s.commit, name)) && !exists(s.path(".no_exist", s.commit, name)) {
 		if err := s.fetch(name); err != nil {
-			return nil, fmt.Errorf("downloading %s: %w", name, err)
+			return nil, fmt.Errorf("downloading %s: %w", name, opaque(err))
 		}
 	}
 	return os.DirFS(s.folder()).Open(name)
@@ -100,7 +104,7 @@ func (s *snapshot) Open(name string) (fs.File, error) {
 
 // fetch puts a file in the snapshot's folder, if the commit has it.
 func (s *snapshot) fetch(name string) error {
-	d, err := s.startDownload(name)
+	d, err := s.describe(s.commit, name)
 	if refusal, ok := errors.AsType[*refusal](err); ok && refusal.notFound() {
 		if refusal.code == "EntryNotFound" { // a mirror's bare 404 may not last
 			note(s.path(".no_exist", s.commit, name), "")
@@ -109,20 +113,19 @@ func (s *snapshot) fetch(name string) error {
 	} else if err != nil {
 		return err
 	}
-	defer d.close()
 	blob, link := s.path("blobs", d.etag), s.path("snapshots", s.commit, name)
 	if !exists(blob) {
-		if err := write(blob, d.copyTo); err != nil {
-			return opaque(err)
+		if err := write(blob, func(w io.Writer) error { return s.download(w, name, d) }); err != nil {
+			return err
 		}
 	}
 	if err := os.MkdirAll(s.folder(), 0o777); err != nil {
-		return opaque(err)
+		return err
 	}
 	if err := os.Symlink(filepath.Join("..", "..", "blobs", d.etag), link); err == nil || errors.Is(err, fs.ErrExist) {
 		return nil
 	}
-	return opaque(os.Rename(blob, link)) // as Python does where there are no links, as on Windows
+	return os.Rename(blob, link) // as Python does where there are no links, as on Windows
 }
 
 // opaque keeps a fault of the cache from passing for a file that the commit lacks.
