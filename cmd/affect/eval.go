@@ -11,15 +11,19 @@ import (
 
 type evalCmd struct {
 	Model string `placeholder:"NAME|FILE" predictor:"model" help:"A ready model or a model file (polarity by default); with --folds, a preset or a spec (auto)."`
-	Data  files  `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes."`
+	Data  files  `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes; may be repeated."`
 	Folds *int   `placeholder:"N" help:"Cross-validate: train N models, and test each on the rows it did not see."`
 	JSON  bool   `help:"Write the metrics as JSON."`
 	threadsFlag
+	Scorer scorerFlags `embed:"" group:"lexicon"`
 	trainingFlags
 	dataFlags
 }
 
 func (cmd *evalCmd) Run(ctx context.Context, c *console) error {
+	if cmd.hasLexicon() && (cmd.Model != "" || cmd.Folds != nil) {
+		return usagef("a lexicon's flags take the place of --model and --folds")
+	}
 	measure := cmd.evaluate
 	if cmd.Folds != nil {
 		measure = cmd.crossValidate
@@ -39,26 +43,45 @@ func (cmd *evalCmd) Run(ctx context.Context, c *console) error {
 }
 
 func (cmd *evalCmd) evaluate(ctx context.Context, c *console) (result emotion.CrossValidation, err error) {
-	if _, isPreset := findPreset(cmd.Model); isPreset && !isFile(cmd.Model) {
-		return result, usagef("%s is a preset, not a trained model; add --folds 5 to cross-validate it", cmd.Model)
-	}
-	if !reflect.ValueOf(cmd.trainingFlags).IsZero() {
+	if !reflect.DeepEqual(cmd.trainingFlags, trainingFlags{labelsFlag: cmd.labelsFlag}) {
 		return result, usagef("the training flags apply only with --folds")
 	}
-	model, err := loadModel(cmd.Model)
+	model, err := cmd.model()
 	if err != nil {
 		return result, err
 	}
 	o := cmd.options(c)
-	o.Labels = model.Labels()
+	o.Labels, o.Fields = cmd.spellings(model.Labels()), fieldsOf(model)
 	data, err := c.readAll(ctx, cmd.Data, o)
 	if err != nil {
 		return result, err
 	}
-	if result.Metrics, err = emotion.Evaluate(ctx, model, data.Examples); err != nil {
-		return result, locate(err, cmd.Data.String(), data)
+	if err := cmd.rename(c, model.Labels(), data); err != nil {
+		return result, err
 	}
+	if result.Metrics, err = emotion.Evaluate(ctx, model, data.Examples); err != nil {
+		return result, adviseMapping(locate(err, cmd.Data.String(), data), model.Labels(), data)
+	}
+	docs := make([]emotion.Document, len(data.Examples))
+	for i := range docs {
+		docs[i] = data.Examples[i].Document
+	}
+	missing := missingFields{model: model}
+	missing.see(docs)
+	missing.report(c)
 	return result, nil
+}
+
+func (cmd *evalCmd) hasLexicon() bool { return !reflect.ValueOf(cmd.Scorer).IsZero() }
+
+func (cmd *evalCmd) model() (emotion.Model, error) {
+	if _, isPreset := findPreset(cmd.Model); isPreset && !isFile(cmd.Model) {
+		return nil, usagef("%s is a preset, not a trained model; add --folds 5 to cross-validate it", cmd.Model)
+	}
+	if cmd.hasLexicon() {
+		return cmd.Scorer.scorer()
+	}
+	return loadModel(cmd.Model)
 }
 
 func (cmd *evalCmd) crossValidate(ctx context.Context, c *console) (result emotion.CrossValidation, err error) {
@@ -69,10 +92,13 @@ func (cmd *evalCmd) crossValidate(ctx context.Context, c *console) (result emoti
 	if err != nil {
 		return result, err
 	}
-	lesson, err := cmd.prepare(ctx, c, cmd.Data, cmd.options(c))
+	o := cmd.options(c)
+	times := passBadTimes(family, &o)
+	lesson, err := cmd.prepare(ctx, c, cmd.Data, o)
 	if err != nil {
 		return result, err
 	}
+	times.report(c, nil)
 	lesson.Threads = int(cmd.Threads)
 	result, err = emotion.CrossValidate(ctx, family, lesson.data.Examples, *cmd.Folds, lesson.Training)
 	return result, lesson.review(err)

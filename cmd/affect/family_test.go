@@ -20,8 +20,9 @@ func init() {
 
 // counts is a plugin family that tests can stall and fatten.
 type counts struct {
-	Stall   bool `yaml:"stall" help:"Train until interrupted."`
-	Ballast int  `yaml:"ballast" max:"100000000" help:"Bytes to add to the file."`
+	Stall   bool     `yaml:"stall" help:"Train until interrupted."`
+	Ballast int      `yaml:"ballast" max:"100000000" help:"Bytes to add to the file."`
+	Reads   []string `yaml:"reads" help:"Further fields that it claims to read."`
 }
 
 func (f counts) Fit(ctx context.Context, examples []emotion.Example, t emotion.Training) (emotion.Model, error) {
@@ -105,6 +106,8 @@ func (s *counter) Evidence(doc emotion.Document, label int) (emotion.Evidence, e
 	}
 	return emotion.NewEvidence(tokens, weights), nil
 }
+
+func (s *counter) Fields() []string { return append([]string{"text"}, s.family.Reads...) }
 
 func (s *counter) Family() emotion.Family { return s.family }
 

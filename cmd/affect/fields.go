@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/topics"
 )
 
 // fieldsOf names the fields that a model reads, or is nil if it cannot tell.
@@ -13,6 +16,28 @@ func fieldsOf(model emotion.Model) []string {
 		return reader.Fields()
 	}
 	return nil
+}
+
+// badTimes counts the times in training data that cannot be read.
+type badTimes struct {
+	first *dataset.RowError
+	count int
+}
+
+// passBadTimes keeps a column of times from stopping a family that is not known to learn from it.
+func passBadTimes(family emotion.Family, o *dataset.Options) *badTimes {
+	times := new(badTimes)
+	if _, learnsTime := family.(topics.Learner); !learnsTime {
+		o.BadTime = func(bad *dataset.RowError) { times.first, times.count = cmp.Or(times.first, bad), times.count+1 }
+	}
+	return times
+}
+
+// report speaks unless the model turned out to read only other fields.
+func (b *badTimes) report(c *console, fields []string) {
+	if b.count > 0 && (fields == nil || slices.Contains(fields, "time")) {
+		c.noticef("rows taken without their time: %d; the first is %v", b.count, b.first)
+	}
 }
 
 // missingFields finds the fields that a model learned with, and that no document of a stream has.

@@ -11,6 +11,7 @@ import (
 )
 
 var flagGroups = []kong.Group{
+	{Key: "lexicon", Title: "A lexicon, in place of a model:"},
 	{Key: "training", Title: "Training:"},
 	{Key: "reading", Title: "Reading data:"},
 	{Key: "columns", Title: `Columns, where the usual names do not find them ("-" for none):`},

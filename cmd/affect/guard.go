@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"github.com/alecthomas/kong"
@@ -12,7 +13,7 @@ import (
 func refuseRepeats(command *kong.Context) error {
 	seen := map[*kong.Flag]bool{}
 	for _, step := range command.Path {
-		if flag := step.Flag; flag != nil && !flag.IsCumulative() {
+		if flag := step.Flag; flag != nil && flag.Target.Kind() != reflect.Slice && flag.Target.Kind() != reflect.Map {
 			if seen[flag] {
 				return usagef("--%s may be given only once", flag.Name)
 			}

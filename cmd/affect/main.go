@@ -29,7 +29,7 @@ import (
 type verbs struct {
 	Train      trainCmd      `cmd:"" help:"Train a model on labelled texts."`
 	Predict    predictCmd    `cmd:"" help:"Find the emotion of texts."`
-	Eval       evalCmd       `cmd:"" help:"Measure a model, or cross-validate a preset."`
+	Eval       evalCmd       `cmd:"" help:"Measure a model or a lexicon, or cross-validate a preset."`
 	Models     modelsCmd     `cmd:"" help:"List presets, parts and ready models, or describe one."`
 	Embed      embedCmd      `cmd:"" help:"Train, query and convert word vectors."`
 	Lexicon    lexiconCmd    `cmd:"" help:"Learn opinion words from texts, and score texts with them."`

@@ -30,7 +30,7 @@ func (cmd *predictCmd) Run(ctx context.Context, c *console) error {
 // predictFlags are for verbs that run a model over texts.
 type predictFlags struct {
 	Texts   []string      `arg:"" optional:"" name:"text" help:"Texts to judge, in place of --input."`
-	Input   files         `sep:"none" aliases:"data" placeholder:"FILE|-" predictor:"file" help:"The rows to judge; standard input by default."`
+	Input   files         `sep:"none" aliases:"data" placeholder:"FILE|-" predictor:"file" help:"The rows to judge; may be repeated. Standard input by default."`
 	Output  string        `aliases:"out" placeholder:"FILE" predictor:"file" help:"Write to a .csv, .xlsx, .jsonl or .txt file, which appears only when it is whole."`
 	Format  export.Format `enum:",table,jsonl,csv,xlsx" default:"" placeholder:"table|jsonl|csv|xlsx" help:"A table by default, or as the name of --output says."`
 	Explain bool          `help:"Show the words and sources behind each label."`

@@ -19,7 +19,7 @@ const defaultPreset = "auto"
 
 type trainCmd struct {
 	Model string `placeholder:"PRESET|SPEC.yaml" predictor:"model" help:"What to train; auto by default. 'affect models' lists the presets."`
-	Data  files  `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes."`
+	Data  files  `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes; may be repeated."`
 	Out   string `required:"" placeholder:"FILE" predictor:"file" help:"Where to save the model."`
 	From  string `placeholder:"MODEL" predictor:"file" help:"A trained model to go on training."`
 	threadsFlag
@@ -45,6 +45,7 @@ func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
 	if err := cmp.Or(c.refuseOverwrite(cmd.Out, options.Strings(family)...), atomicfile.Check(cmd.Out)); err != nil {
 		return err
 	}
+	times := passBadTimes(family, &o)
 	lesson, err := cmd.prepare(ctx, c, cmd.Data, o)
 	if err != nil {
 		return err
@@ -58,6 +59,7 @@ func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
 	if err := lesson.review(err); err != nil {
 		return err
 	}
+	times.report(c, fieldsOf(model))
 	if err := registry.SaveFile(cmd.Out, model); err != nil {
 		return err
 	}

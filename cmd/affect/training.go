@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"os"
 	"slices"
@@ -22,6 +23,7 @@ type trainingFlags struct {
 	Unlabeled files    `sep:"none" group:"training" placeholder:"FILE" predictor:"file" help:"More text, for word vectors and lexicons."`
 	Set       []string `group:"training" placeholder:"PATH=VALUE" sep:"none" help:"Change an option; 'affect models NAME' shows them."`
 	Balance   bool     `group:"training" help:"Weigh rare labels up."`
+	labelsFlag
 }
 
 // family returns the named preset or spec as the flags change it.
@@ -69,16 +71,24 @@ func (f *trainingFlags) prepare(ctx context.Context, c *console, paths files, o 
 			texts(yield)
 		}
 	}
+	modelLabels := o.Labels
+	o.Labels = f.spellings(modelLabels)
 	var err error
 	if l.data, err = c.readAll(ctx, paths, o); err != nil {
 		return nil, err
 	}
+	l.dev = new(dataset.Set)
 	if f.Dev != nil {
 		o.Labels = slices.Concat(o.Labels, l.data.Labels())
 		if l.dev, err = c.readAll(ctx, f.Dev, o); err != nil {
 			return nil, err
 		}
-		l.Dev = l.dev.Examples
+	}
+	if err := f.rename(c, modelLabels, l.data, l.dev); err != nil {
+		return nil, err
+	}
+	if l.Dev = l.dev.Examples; f.Dev != nil && len(l.Dev) == 0 {
+		return nil, fmt.Errorf("%s: --map-labels leaves no rows", f.Dev)
 	}
 	return l, nil
 }

@@ -92,10 +92,11 @@ func TestTrainingFlagsReachTheFamily(t *testing.T) {
 	dev := tempFile(t, "dev.csv", "text,label\ngreat, Positive\nawful,NEGATIVE\n")
 	for flags, want := range map[string]string{
 		"--seed 7 --epochs 3 --balance --threads 1": "seed 7, epochs 3, balance true, rows 135+15",
-		"--holdout 0":        "rows 150+0",
-		"--holdout 0.2":      "rows 120+30",
-		"--dev " + dev:       "rows 150+2",
-		"--unlabeled " + dev: "no use for --unlabeled",
+		"--holdout 0":                    "rows 150+0",
+		"--holdout 0.2":                  "rows 120+30",
+		"--dev " + dev:                   "rows 150+2",
+		"--dev " + dev + " --dev " + dev: "rows 150+4",
+		"--unlabeled " + dev:             "no use for --unlabeled",
 	} {
 		_, r := trainCounts(t, chineseSample, strings.Fields(flags)...)
 		r.expect(t, 0, want)
@@ -172,7 +173,7 @@ right \ predicted  好评  差评
 		t.Errorf("%v: %s", err, r.out)
 	}
 	affect(t, "text,label\ngood,好评\npoison,差评\n", "eval", "--model", model, "--data", "-", "--input-format", "csv").expect(t, exitFailure, "stdin:3: poisoned")
-	affect(t, "", "eval", "--model", model, "--data", englishSample).expect(t, exitFailure, "none of the model's")
+	affect(t, "", "eval", "--model", model, "--data", newsSample).expect(t, exitFailure, "none of the model's")
 	affect(t, "", "eval", "--model", model, "--data", data, "--epochs", "2").expect(t, exitUsage, "--folds")
 	affect(t, "", "eval", "--model", "test-counts", "--data", data).expect(t, exitUsage, "--folds")
 }
