@@ -5,20 +5,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/linear"
 	"github.com/affect/affect/tokenize"
 )
 
 const (
-	sampleRows    = 2000
-	longText      = 100 // the mean number of tokens from which texts count as long
-	chineseFrom   = 0.2 // the share of tokens that are Han characters
-	segmentedFrom = 0.3 // the spaces for each token of Chinese that is already cut into words
-	rowsPerName   = 3   // a user or product with fewer, on average, teaches a network only noise
+	sampleRows  = 2000
+	longText    = 100 // the mean number of tokens from which texts count as long
+	rowsPerName = 3   // a user or product with fewer, on average, teaches a network only noise
 )
 
 // survey is what planning knows of the training rows.
@@ -26,8 +23,9 @@ type survey struct {
 	emotion.Target
 	rows int
 	// Totals over all rows. A Han character is a token, and an article counts once.
-	tokens, han, spaces, sideTokens float64
-	fields                          []string // beside the text, those that networks should read
+	tokens, han, sideTokens float64
+	script                  fold.Census // of a sample
+	fields                  []string    // beside the text, those that networks should read
 }
 
 // takeSurvey looks at the fields named, or at all if there are none.
@@ -39,7 +37,6 @@ func takeSurvey(ctx context.Context, task *emotion.Task, fields []string) (*surv
 	for i := range docs {
 		doc := &docs[i]
 		textBytes += len(doc.Text)
-		s.spaces += float64(strings.Count(doc.Text, " "))
 		for _, sentence := range doc.Context {
 			contextBytes += len(strings.TrimSpace(sentence))
 		}
@@ -62,13 +59,13 @@ func takeSurvey(ctx context.Context, task *emotion.Task, fields []string) (*surv
 			s.fields, s.sideTokens = append(s.fields, field.name), s.sideTokens+float64(field.bytes)
 		}
 	}
-	tokens, han, err := perByte(ctx, docs)
+	tokens, han, err := s.perByte(ctx, docs)
 	s.tokens, s.han, s.sideTokens = tokens*float64(textBytes), han*float64(textBytes), tokens*s.sideTokens
 	return s, err
 }
 
-// perByte estimates the tokens and the Han characters in a byte of text.
-func perByte(ctx context.Context, docs []emotion.Document) (tokens, han float64, err error) {
+// perByte estimates the tokens and the Han characters in a byte of text, and notes the script.
+func (s *survey) perByte(ctx context.Context, docs []emotion.Document) (tokens, han float64, err error) {
 	var (
 		cut   emotion.Tokens
 		bytes float64
@@ -78,14 +75,10 @@ func perByte(ctx context.Context, docs []emotion.Document) (tokens, han float64,
 		if err := (tokenize.Unicode{}).Tokenize(docs[i].Text, &cut); err != nil {
 			return 0, 0, &emotion.DocumentError{Index: i, Err: err}
 		}
-		for t := range cut.Len() {
-			if r, _ := utf8.DecodeRune(cut.Word(t)); r >= utf8.RuneSelf && unicode.Is(unicode.Han, r) {
-				han++
-			}
-		}
+		s.script.Count(docs[i].Text)
 		tokens, bytes = tokens+float64(cut.Len()), bytes+float64(len(docs[i].Text))
 	}
-	return tokens / max(bytes, 1), han / max(bytes, 1), ctx.Err()
+	return tokens / max(bytes, 1), float64(s.script.Han) / max(bytes, 1), ctx.Err()
 }
 
 // names counts the rows of each value of a field.
@@ -108,7 +101,7 @@ func (n names) recur() bool {
 
 func (s *survey) length() float64       { return s.tokens / float64(s.rows) }
 func (s *survey) long() bool            { return s.length() >= longText }
-func (s *survey) chinese() bool         { return s.han > chineseFrom*s.tokens }
+func (s *survey) chinese() bool         { return s.script.Chinese() }
 func (s *survey) has(field string) bool { return slices.Contains(s.fields, field) }
 
 // topical reports whether the answers are readers' votes on long texts. Those
@@ -120,7 +113,7 @@ func (s *survey) wordTokenizer() emotion.Tokenizer {
 	switch {
 	case !s.chinese():
 		return tokenize.Unicode{}
-	case s.spaces > segmentedFrom*s.tokens:
+	case s.script.Segmented():
 		return tokenize.Whitespace{}
 	}
 	return tokenize.Learned{}

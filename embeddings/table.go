@@ -96,6 +96,9 @@ func (t Table) train(b *emotion.Builder) (*Vectors, error) {
 
 // speller returns a word as the tokenizer gives it, or "" if that is not one token.
 func speller(tokenizer emotion.Tokenizer) func(word string) string {
+	if splitter, ok := tokenizer.(emotion.Splitter); ok {
+		tokenizer = splitter.AsGiven()
+	}
 	var tokens emotion.Tokens
 	return func(word string) string {
 		tokens.Reset()

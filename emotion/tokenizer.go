@@ -19,6 +19,13 @@ type Chooser interface {
 	Choose(texts iter.Seq[string]) (Tokenizer, error)
 }
 
+// Splitter is a Tokenizer that takes the training texts' words as they are
+// given, and learns from them only how to cut other texts alike.
+type Splitter interface {
+	// AsGiven returns the tokenizer without what it has learned.
+	AsGiven() Tokenizer
+}
+
 // Packer is a Tokenizer with data, such as a dictionary, that models carry.
 type Packer interface {
 	Pack(into store.Store) error
@@ -34,7 +41,11 @@ func ChooseTokenizer(t Tokenizer, texts iter.Seq[string]) (Tokenizer, error) {
 }
 
 // ChooseStreamTokenizer is [ChooseTokenizer] for texts that are still to be read.
+// A [Splitter] can cut them without a first look, and gets none.
 func ChooseStreamTokenizer(t Tokenizer, texts iter.Seq2[string, error]) (Tokenizer, error) {
+	if _, ok := t.(Splitter); ok {
+		return t, nil
+	}
 	var readErr error
 	chosen, err := ChooseTokenizer(t, func(yield func(string) bool) {
 		for text, err := range texts {

@@ -3,9 +3,9 @@ package pretrained
 import (
 	"cmp"
 	"context"
-	"unicode"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/internal/parallel"
 	"github.com/affect/affect/pretrained/enpolarity"
 	"github.com/affect/affect/pretrained/zhpolarity"
@@ -18,9 +18,12 @@ type Polarity struct{}
 // Labels implements [emotion.Model].
 func (Polarity) Labels() []string { return []string{"negative", "neutral", "positive"} }
 
+// Fields implements [emotion.FieldReader].
+func (Polarity) Fields() []string { return []string{"text"} }
+
 // Predict implements [emotion.Model].
 func (Polarity) Predict(ctx context.Context, doc emotion.Document) (emotion.Prediction, error) {
-	model, err := polarityModel(isChinese(doc.Text))
+	model, err := polarityModel(fold.IsChinese(doc.Text))
 	if err != nil {
 		return emotion.Prediction{}, err
 	}
@@ -29,7 +32,7 @@ func (Polarity) Predict(ctx context.Context, doc emotion.Document) (emotion.Pred
 
 // Explain implements [emotion.Explainer].
 func (Polarity) Explain(ctx context.Context, doc emotion.Document) (emotion.Explanation, error) {
-	model, err := polarityModel(isChinese(doc.Text))
+	model, err := polarityModel(fold.IsChinese(doc.Text))
 	if err != nil {
 		return emotion.Explanation{}, err
 	}
@@ -59,22 +62,4 @@ func polarityModel(chinese bool) (emotion.Model, error) {
 		return zhpolarity.Load()
 	}
 	return enpolarity.Load()
-}
-
-// isChinese reports whether a text has more than one Chinese character for every two
-// other words. Chinese reviews often name products in Latin letters, while
-// English ones seldom quote much Chinese.
-func isChinese(text string) bool {
-	han, words, inWord := 0, 0, false
-	for _, r := range text {
-		switch {
-		case r > unicode.MaxLatin1 && unicode.Is(unicode.Han, r):
-			han, inWord = han+1, false
-		case unicode.IsSpace(r):
-			inWord = false
-		case !inWord && unicode.IsLetter(r):
-			words, inWord = words+1, true
-		}
-	}
-	return 2*han > words
 }

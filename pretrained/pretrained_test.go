@@ -72,12 +72,11 @@ func TestBothScriptsScoreAlike(t *testing.T) {
 	}
 }
 
-func TestScript(t *testing.T) {
-	for text, want := range map[string]bool{
-		"": false, "好": true, "iPhone Pro Max 很好": true, "I loved the 北京 duck": false, "ThinkPad不错": true, "café 123": false,
-	} {
-		if isChinese(text) != want {
-			t.Errorf("isChinese(%q) is not %v", text, want)
+func TestEveryModelReadsOnlyTheText(t *testing.T) {
+	for _, info := range Models() {
+		model, err := info.Load()
+		if reader, ok := model.(emotion.FieldReader); !ok || !slices.Equal(reader.Fields(), []string{"text"}) {
+			t.Errorf("%s does not say that it reads only the text; error %v", info.Name, err)
 		}
 	}
 }

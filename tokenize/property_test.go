@@ -70,16 +70,20 @@ func TestWarmTokenizersDoNotAllocate(t *testing.T) {
 
 // repeated are units that would take quadratic time if a look-ahead were unbounded.
 var repeated = []string{"<", "<a ", "&lt;a ", "&amp;", "&", "[", "a.", "é.", "é'", "1,", "^_", "_", ":)", "\u0301", "🇨", "→_", "www.", "www.a[", "\u200d",
-	"@", "@a", "//@好:", "#aB", "http://a.", "a-", "t.cn/", "😀"}
+	"@", "@a", "//@好:", "#aB", "http://a.", "a-", "t.cn/", "😀", "[ 好 ]", ":[ a ]", "好 "}
 
 func FuzzTokenize(f *testing.F) {
-	for _, seed := range append(repeated, tokentest.English, tokentest.Chinese, rich) {
+	for _, seed := range append(repeated, tokentest.English, tokentest.Chinese, rich, segmented[1]) {
 		f.Add(strings.Repeat(seed, 3))
 	}
+	tokenizers := []emotion.Tokenizer{
+		tokenize.Unicode{}, tokenize.Unicode{Form: "v1"}, tokenize.Whitespace{},
+		trained(f, tokenize.Whitespace{}, segmented), trained(f, tokenize.Learned{MinCount: 2}, segmented),
+	}
 	f.Fuzz(func(t *testing.T, text string) {
-		tokentest.Cut(t, tokenize.Unicode{}, text)
-		tokentest.Cut(t, tokenize.Whitespace{}, text)
-		tokentest.Cut(t, tokenize.Unicode{Form: "v1"}, text)
+		for _, tokenizer := range tokenizers {
+			tokentest.Cut(t, tokenizer, text)
+		}
 	})
 }
 

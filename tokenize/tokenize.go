@@ -27,14 +27,3 @@ type Unicode struct {
 func (u Unicode) Tokenize(text string, into *emotion.Tokens) error {
 	return scan.Words(text, fold.Form(u.Form), into, nil)
 }
-
-// Whitespace cuts text at spaces only. A sentence ends at a line break, or
-// with a word that ends in a full stop or a like mark.
-type Whitespace struct {
-	Form string `yaml:"form" oneof:"v1" help:"v1 normalises text as models in version 1 files do"`
-}
-
-// Tokenize implements [emotion.Tokenizer].
-func (w Whitespace) Tokenize(text string, into *emotion.Tokens) error {
-	return scan.Fields(text, fold.Form(w.Form), into)
-}

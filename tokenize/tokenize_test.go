@@ -70,6 +70,7 @@ func TestEveryTokenizerReadsSocialText(t *testing.T) {
 			"https://a.example/#NotHappy":                "",
 			"#NotHappy #so_sad #USAToday #top10 #FAIL":   "not happy so sad usa today top 10 fail",
 			"#好# 差": "好 差",
+			"好 [ 衰 ] [ 笑 cry ] [ 淚 ] [ a b ]": "好 [衰] [笑cry] [泪] [ a b ]",
 		})
 	}
 	tokentest.Expect(t, tokenize.Unicode{}, map[string]string{

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"iter"
 	"strings"
-	"unicode"
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/fold"
@@ -20,22 +19,32 @@ type Words struct{}
 // jieba if that is imported and finds its dictionary, or else gse.
 func (Words) Choose(texts iter.Seq[string]) (emotion.Tokenizer, error) {
 	const maxTexts, maxBytes, maxBytesEach = 50_000, 4 << 20, 1 << 10
-	var c census
-	seen, size := 0, 0
-	for text := range texts {
-		text = text[:min(len(text), maxBytesEach)]
-		c.count(text)
-		if seen, size = seen+1, size+len(text); seen == maxTexts || size >= maxBytes {
-			break
+	var all, inChinese fold.Census
+	for text := range sample(texts, maxTexts, maxBytes, maxBytesEach) {
+		if all.Count(text); fold.IsChinese(text) {
+			inChinese.Count(text)
 		}
 	}
 	switch {
-	case c.han*100 <= c.han+c.otherWords:
+	case inChinese.Han*100 <= all.Han+all.Words:
 		return Unicode{}, nil
-	case c.segmented():
-		return Whitespace{}, nil
+	case inChinese.Segmented():
+		return Whitespace{}.Choose(texts)
 	}
 	return chinese()
+}
+
+// sample yields the start of each text, up to a number of texts or of bytes.
+func sample(texts iter.Seq[string], maxTexts, maxBytes, maxBytesEach int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		seen, size := 0, 0
+		for text := range texts {
+			text = text[:min(len(text), maxBytesEach)]
+			if seen, size = seen+1, size+len(text); !yield(text) || seen == maxTexts || size >= maxBytes {
+				return
+			}
+		}
+	}
 }
 
 // Tokenize serves where there is no training. It is [Unicode] for a text with
@@ -68,33 +77,3 @@ func chinese() (emotion.Tokenizer, error) {
 	}
 	return nil, errors.Join(unusable, errNotLinked)
 }
-
-// census describes the writing in a sample of texts.
-type census struct {
-	han, otherWords  int
-	runs, spacedRuns int // of Han characters: all, and those that a space follows
-}
-
-func (c *census) count(text string) {
-	inHan, inWord := false, false
-	for _, r := range text {
-		han := fold.IsHan(r)
-		word := !han && unicode.IsLetter(r)
-		switch {
-		case han:
-			c.han++
-			if !inHan {
-				c.runs++
-			}
-		case word && !inWord:
-			c.otherWords++
-		case inHan && unicode.IsSpace(r) && r != '\n' && r != '\r':
-			c.spacedRuns++
-		}
-		inHan, inWord = han, word
-	}
-}
-
-// segmented reports whether the runs are as short as words, which average
-// under two characters where clauses average seven or more, and end in spaces.
-func (c *census) segmented() bool { return c.han <= 3*c.runs && 2*c.spacedRuns >= c.runs }

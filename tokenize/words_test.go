@@ -38,7 +38,11 @@ func TestWordsChoosesByTheTexts(t *testing.T) {
 		{[]string{"酒店的位置很好 离地铁站很近 前台也很热情 "}, named("jieba")},
 		{[]string{"好评", "不错，喜欢", "很好 推荐", "太差了"}, named("jieba")},
 	} {
-		if got, err := (tokenize.Words{}).Choose(slices.Values(c.texts)); got != c.want {
+		got, err := tokenize.Words{}.Choose(slices.Values(c.texts))
+		if splitter, ok := got.(emotion.Splitter); ok {
+			got = splitter.AsGiven()
+		}
+		if got != c.want {
 			t.Errorf("%.30q: got %#v, %v; want %#v", c.texts, got, err, c.want)
 		}
 	}

@@ -49,7 +49,7 @@ var plainASCII = func() (table [256]byte) {
 	for b := range rune(utf8.RuneSelf) {
 		table[b] = byte(foldRune(b))
 	}
-	table['<'], table['&'], table['#'] = 0, 0, 0
+	table['<'], table['&'], table['#'], table['['] = 0, 0, 0, 0
 	return table
 }()
 
@@ -73,8 +73,12 @@ func (f *Text) Fold(original string, form Form) {
 		rest = rest[size:]
 		f.append(r, rest)
 		f.align(rest)
-		if form != V1 && (r == '#' || r == '＃') {
+		switch {
+		case form == V1:
+		case r == '#' || r == '＃':
 			rest = f.hashtag(rest)
+		case r == '[':
+			rest = f.spacedEmoticon(rest)
 		}
 	}
 	f.Bytes = append(f.Bytes, Padding...)
@@ -142,7 +146,7 @@ func (f *Text) append(r rune, rest string) {
 		}
 	default:
 		if r = foldRune(r); f.Form != V1 {
-			r = simplify(r, rest)
+			r = simplify(f.Bytes, r, rest)
 		}
 		if r != invisible {
 			f.Bytes = utf8.AppendRune(f.Bytes, r)
@@ -197,10 +201,16 @@ func (f *Text) Origin(at int) int {
 	return at + f.shifts[f.passed].by
 }
 
+// From returns the original from Bytes[at] on. It looks ahead without moving [Text.Origin] on.
+func (f *Text) From(at int) string {
+	passed := f.passed
+	rest := f.original[min(f.Origin(at), len(f.original)):]
+	f.passed = passed
+	return rest
+}
+
 // Written is the character that stands in the original for Bytes[at].
 func (f *Text) Written(at int) rune {
-	passed := f.passed
-	r, _ := utf8.DecodeRuneInString(f.original[min(f.Origin(at), len(f.original)):])
-	f.passed = passed
+	r, _ := utf8.DecodeRuneInString(f.From(at))
 	return r
 }

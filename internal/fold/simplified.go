@@ -37,33 +37,39 @@ func init() {
 	}
 }
 
-// simplify returns the simplified form of r, which rest follows.
-func simplify(r rune, rest string) rune {
-	if r < firstHan || r > lastHan || simpleForms[r-firstHan] == 0 {
+// kept lists the words in which simplified text, too, has a traditional character.
+var kept = map[rune]struct{ after, before string }{
+	'乾': {"", "隆坤"},
+	'著': {"显原名巨土编卓昭专论译拙遗所", "名作称稱述者"},
+}
+
+// simplify returns the simplified form of r, which stands between folded text and the rest.
+func simplify(folded []byte, r rune, rest string) rune {
+	if !isTraditional(r) {
 		return r
 	}
-	if r == '乾' && (strings.HasPrefix(rest, "隆") || strings.HasPrefix(rest, "坤")) { // simplified text spells these so too
-		return r
+	if words, ok := kept[r]; ok {
+		last, _ := utf8.DecodeLastRune(folded)
+		next, _ := utf8.DecodeRuneInString(rest)
+		if strings.ContainsRune(words.after, last) || strings.ContainsRune(words.before, next) {
+			return r
+		}
 	}
 	return rune(simpleForms[r-firstHan])
 }
 
 // Simplified returns text with its traditional characters folded, and nothing else.
 func Simplified(text string) string {
-	var folded []byte
-	for i, r := range text {
-		if r < firstHan || r > lastHan {
-			continue
-		}
-		if simple := simplify(r, text[i+3:]); simple != r {
-			if folded == nil {
-				folded = []byte(text)
-			}
-			utf8.EncodeRune(folded[i:], simple)
-		}
-	}
-	if folded == nil {
+	if !strings.ContainsFunc(text, isTraditional) {
 		return text
+	}
+	folded := []byte(text)
+	for i, r := range text {
+		if isTraditional(r) {
+			utf8.EncodeRune(folded[i:], simplify(folded[:i], r, text[i+3:]))
+		}
 	}
 	return string(folded)
 }
+
+func isTraditional(r rune) bool { return firstHan <= r && r <= lastHan && simpleForms[r-firstHan] != 0 }

@@ -165,3 +165,28 @@ func startsWord(last byte, rest string) bool {
 	}
 	return IsDigit(rest[0]) && IsLetter(last)
 }
+
+// MaxEmoticon is the most characters between the brackets of a Weibo emoticon.
+const MaxEmoticon = 8
+
+// spacedEmoticon is called after a '[' was appended. It closes up what a word
+// segmenter made of an emoticon, such as "[ 笑 cry ]", and returns what is left of rest.
+func (f *Text) spacedEmoticon(rest string) string {
+	name, _, closed := strings.Cut(rest[:min(len(rest), 4*MaxEmoticon+2)], "]")
+	if !closed || !strings.HasPrefix(name, " ") || !strings.HasSuffix(name, " ") {
+		return rest
+	}
+	letters := utf8.RuneCountInString(name) - strings.Count(name, " ")
+	other := func(r rune) bool { return r != ' ' && !IsHan(r) && (r >= utf8.RuneSelf || !IsLetter(plainASCII[r])) }
+	english := !strings.ContainsFunc(name, IsHan) && strings.Contains(strings.TrimSpace(name), " ")
+	if letters == 0 || letters > MaxEmoticon || english || strings.ContainsFunc(name, other) {
+		return rest
+	}
+	for _, r := range name {
+		if rest = rest[utf8.RuneLen(r):]; r != ' ' {
+			f.append(r, rest)
+		}
+		f.align(rest)
+	}
+	return rest
+}

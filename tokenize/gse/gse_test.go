@@ -24,7 +24,7 @@ func Example() {
 
 func TestWords(t *testing.T) {
 	tokentest.ChineseWords(t, gse.Tokenizer{})
-	tokentest.Expect(t, tokenize.Words{}, map[string]string{"房間乾淨": "房間 乾淨", "绝绝子": "绝 绝 子"})
+	tokentest.Expect(t, tokenize.Words{}, map[string]string{"房間乾淨": "房间 干净", "绝绝子": "绝 绝 子"})
 	if got, err := (tokenize.Words{}).Choose(slices.Values([]string{tokentest.Chinese})); got != (gse.Tokenizer{}) {
 		t.Errorf("Words chose %#v, %v", got, err)
 	}

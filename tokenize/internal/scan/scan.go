@@ -22,21 +22,16 @@ const MaxWord = 96
 // maxText keeps offsets, and a text that grows when folded, within 32 bits.
 const maxText = math.MaxInt32 / 2
 
-// Cutter divides runs of Han characters into words.
-type Cutter interface {
-	// Cut appends the size in bytes of each word of run to sizes. They are
-	// positive and add up to the size of run.
-	Cut(run []byte, sizes []int) ([]int, error)
-}
-
 type scanner struct {
 	fold.Text
-	into   *emotion.Tokens
-	ending ending
+	into    *emotion.Tokens
+	ending  ending
+	spacing spacing
 
 	boundaries *words.Iterator[[]byte]
 	composer   norm.Iter
 	composed   []byte
+	run        []byte
 	sizes      []int
 }
 
@@ -47,7 +42,9 @@ func begin(text string, form fold.Form, into *emotion.Tokens) (*scanner, error) 
 		return nil, fmt.Errorf("text has %d bytes; the limit is %d", len(text), maxText)
 	}
 	s := scanners.Get().(*scanner)
-	s.into = into
+	if s.into, s.spacing = into, undecided; form == fold.V1 {
+		s.spacing = betweenClauses
+	}
 	s.Fold(text, form)
 	return s, nil
 }
@@ -67,7 +64,12 @@ func Words(text string, form fold.Form, into *emotion.Tokens, cutter Cutter) err
 		return err
 	}
 	defer s.finish()
-	for at, text := 1, s.Bytes; at < len(text)-len(fold.Padding) && err == nil; {
+	return s.words(1, len(s.Bytes)-len(fold.Padding), cutter)
+}
+
+// words adds the tokens of text[at:end], which a line break follows.
+func (s *scanner) words(at, end int, cutter Cutter) (err error) {
+	for text, into := s.Bytes, s.into; at < end && err == nil; {
 		switch b := text[at]; {
 		case fold.IsAlphanumeric[b]:
 			at = s.word(at)
@@ -210,24 +212,6 @@ func (s *scanner) segments(at int) int {
 		s.token(from, to)
 	}
 	return end
-}
-
-// hanRun starts at a Han character.
-func (s *scanner) hanRun(at int, cutter Cutter) (end int, err error) {
-	// Cutters take more than linear time or memory on endless runs.
-	const maxRun = 3 << 10
-	for end = at; end-at < maxRun && fold.HanSize(s.Bytes[end:]) > 0; {
-		end += fold.HanSize(s.Bytes[end:])
-	}
-	if s.sizes, err = cutter.Cut(s.Bytes[at:end], s.sizes[:0]); err != nil {
-		return end, err
-	}
-	s.beginWord(at)
-	for _, size := range s.sizes {
-		s.add(clip(s.Bytes[at:at+size]), at, at+size)
-		at += size
-	}
-	return end, nil
 }
 
 // beginToken is beginWord or beginMark, whichever suits text[at].

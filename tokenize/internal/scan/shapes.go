@@ -12,15 +12,13 @@ import (
 // Each function here looks for one shape of token at the start of a folded and
 // padded text, and returns its size, or 0.
 
-const maxSticker = 8 // characters between the brackets
-
 // sticker finds a Weibo emoticon such as [嘻嘻] or [笑cry].
 func sticker(text []byte) int {
 	if text[0] != '[' {
 		return 0
 	}
 	end := 1
-	for range maxSticker {
+	for range fold.MaxEmoticon {
 		if fold.IsLetter(text[end]) {
 			end++
 		} else if size := fold.HanSize(text[end:]); size > 0 {

@@ -99,6 +99,8 @@ func ChineseWords(t *testing.T, tokenizer emotion.Tokenizer) {
 	Expect(t, tokenizer, map[string]string{
 		"服务态度，非常满意！[嘻嘻]WiFi😀不错":      "服务态度 , 非常 满意 ! [嘻嘻] | wifi 😀 不错",
 		"酒店\x00位置\xff不错<br>满\u200b意": "酒店 位置 不错 | 满意",
+		"@小明:服務態度 #非常滿意# t.cn/x":     "服务态度 非常 满意",
+		"服务 态度 ， 非常 满 意 ， 位置 不 错":    "服务态度 , 非常 满意 , 位置 不错",
 	})
 	long := strings.Repeat("𠀀哈㐀〇々鿿䷀龘", 1000)
 	if got := strings.ReplaceAll(Cut(t, tokenizer, long), " ", ""); got != long {
