@@ -22,6 +22,7 @@ type group struct {
 	field  string
 	end    int
 	length float32
+	worded bool // an explanation shares it among the words of the text
 }
 
 // side reports whether the group is neither of the text nor the bias.

@@ -35,7 +35,7 @@ func (s *scorer) Evidence(doc emotion.Document, label int) (emotion.Evidence, er
 			total += parts[id]
 		}
 		switch last := len(sources) - 1; {
-		case group.field == textField:
+		case group.worded:
 			shareOut(weights, parts, n.ids[start:group.end], e.values[start:], e.spans[start:])
 		case last >= 0 && sources[last].Source == group.field:
 			sources[last].Weight += total

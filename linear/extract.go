@@ -21,6 +21,11 @@ const (
 	saltLength
 	saltBias
 	saltEmpty
+	saltCategory
+	saltTerm
+	saltBefore
+	saltAfter
+	saltFrame
 )
 
 // The strength of one occurrence, beside that of a single word.
@@ -66,6 +71,7 @@ type extractor struct {
 	*Features
 	cues *cues
 	bag
+	aspectReader
 
 	text, article, side passage
 	letters             []byte
@@ -99,6 +105,8 @@ func (e *extractor) addField(doc *emotion.Document, field string) error {
 	case field == textField:
 		e.addText()
 	case value == "":
+	case field == aspectField:
+		return e.addAspect(value)
 	case field == articleField:
 		return e.addSideText(field, value, &e.article, hash(field))
 	case field == contextField:
@@ -110,7 +118,7 @@ func (e *extractor) addField(doc *emotion.Document, field string) error {
 		e.endGroup(field, categoryLength)
 		if field == userField {
 			// One person's "decent" is another's "great".
-			e.addNGrams(category, e.text.words, 0, 1)
+			e.addCrossed(category, e.text.words)
 			e.endGroup(field, habitsLength)
 		}
 	}
@@ -189,32 +197,36 @@ func (e *extractor) addFrom(w word, h uint64, phrase bool, strength float32, fro
 }
 
 func (e *extractor) endGroup(field string, length float32) {
-	e.groups = append(e.groups, group{field, len(e.features), length})
+	e.groups = append(e.groups, group{field: field, end: len(e.features), length: length})
+}
+
+// endWordGroup ends a group whose features all come from words of the text.
+func (e *extractor) endWordGroup(field string, length float32) {
+	e.endGroup(field, length)
+	e.groups[len(e.groups)-1].worded = true
 }
 
 func (e *extractor) addText() {
 	words := e.text.words
 	if len(words) == 0 {
 		e.add(pair(saltEmpty, 0), 1, span{})
-		e.endGroup(textField, 1)
+		e.endWordGroup(textField, 1)
 		return
 	}
 	e.addNGrams(saltWords, words, 0, e.Words)
 	if *e.Skip > 0 {
 		e.addSkipGrams(words)
 	}
-	if *e.Characters > 0 {
-		e.addLetters(words)
-	}
+	e.addLetters(words, 0)
 	if n := len(words); e.Words > 1 {
 		e.add(pair(saltFirst, words[0].hash), 1, span{0, 1})
 		e.add(pair(saltLast, words[n-1].hash), 1, span{n - 1, n})
 		e.add(pair(pair(saltLength, 0), uint64(math.Ilogb(float64(n)*float64(n)))), 1, span{0, n})
 	}
-	e.endGroup(textField, 1)
+	e.endWordGroup(textField, 1)
 	if *e.Ending > 0 {
 		e.addNGrams(saltWords, words, max(0, len(words)-*e.Ending), e.Words)
-		e.endGroup(textField, endingLength)
+		e.endWordGroup(textField, endingLength)
 	}
 }
 
@@ -241,6 +253,14 @@ func (e *extractor) addNGrams(salt uint64, words []word, first, longest int) {
 	e.features, e.values = features, values
 }
 
+// addCrossed adds each word paired with a category. Together the pairs of a
+// rare category would tell its text, so they count as phrases.
+func (e *extractor) addCrossed(category uint64, words []word) {
+	for i, w := range words {
+		e.addFrom(w, pair(category, w.hash), true, 1, span{i, i + 1})
+	}
+}
+
 // addSkipGrams adds the pairs of words that stand a little apart, whatever the gap.
 func (e *extractor) addSkipGrams(words []word) {
 	for i, w := range words {
@@ -251,11 +271,11 @@ func (e *extractor) addSkipGrams(words []word) {
 	}
 }
 
-// addLetters adds the n-grams within each word and its two edges. They have
-// three bytes or more: three Latin letters, or one Chinese character.
-func (e *extractor) addLetters(words []word) {
-	for i, w := range words {
-		letters := e.text.tokens.Word(i)
+// addLetters adds the n-grams within each of words[first:] and its two edges.
+// They have three bytes or more: three Latin letters, or one Chinese character.
+func (e *extractor) addLetters(words []word, first int) {
+	for i := first; i < len(words) && *e.Characters > 0; i++ {
+		w, letters := words[i], e.text.tokens.Word(i)
 		if len(letters) > longestWord || utf8.RuneCount(letters) < 2 {
 			continue
 		}

@@ -22,7 +22,7 @@ type Features struct {
 	Ending     *int              `yaml:"ending" min:"0" max:"1000" help:"last words of a text that count once more (default: 20 on long texts, else 0)"`
 	Negation   string            `yaml:"negation" default:"mark" oneof:"mark flip off" help:"a negated word is a feature of its own (mark), and also counts against the plain word (flip)"`
 	Contrast   float64           `yaml:"contrast" default:"2" min:"1" max:"100" help:"how many times more a sentence counts after a 'but' than before it"`
-	Fields     []string          `yaml:"fields" help:"any of text, article, context, user, product, votes and extra.COLUMN (default: those that the data has, but no extra column; naming only extra columns adds them)"`
+	Fields     []string          `yaml:"fields" help:"any of text, aspect, article, context, user, product, votes and extra.COLUMN (default: those that the data has, but no extra column; naming only extra columns adds them)"`
 
 	// Spellings gives characters that are read as others, such as traditional
 	// Chinese ones as simplified. The two must be equally long in UTF-8, so that

@@ -10,6 +10,7 @@ import (
 // The fields of a document.
 const (
 	textField    = "text"
+	aspectField  = "aspect"
 	articleField = "article"
 	contextField = "context"
 	userField    = "user"
@@ -18,7 +19,7 @@ const (
 	extraPrefix  = "extra."
 )
 
-var fieldNames = []string{textField, articleField, contextField, userField, productField, votesField}
+var fieldNames = []string{textField, aspectField, articleField, contextField, userField, productField, votesField}
 
 const maxFields = 100
 
@@ -27,6 +28,8 @@ func fieldText(doc *emotion.Document, name string) string {
 	switch name {
 	case textField:
 		return doc.Text
+	case aspectField:
+		return doc.Aspect
 	case articleField:
 		return doc.Article
 	case contextField:

@@ -66,7 +66,7 @@ func softmaxStep(v *visit) {
 // sigmoidStep is softmaxStep for labels that are each a yes or no.
 func sigmoidStep(v *visit) {
 	for l, score := range v.scores {
-		p := 1 / (1 + math.Exp(-float64(score)))
+		p := kernel.Sigmoid(float64(score))
 		d, curvature := float64(v.answer[l]-v.residual[l])-p, float64(v.curvature[l])
 		v.change[l] = float32(d * stride(func(t float64) (slope, bend float64) {
 			between := min(max(p+(1-t)*d, tiny), 1-tiny)
@@ -96,7 +96,8 @@ func hingeStep(v *visit) {
 }
 
 // stride finds roughly where in [0, 1] a falling slope is zero, by Newton's
-// method, bisecting when that leaves the bracket.
+// method, bisecting when that leaves the bracket. It runs for every row of every
+// epoch, and unlike a general line search has the second derivative for free.
 func stride(at func(t float64) (slope, bend float64)) float64 {
 	low, high, t := 0.0, 1.0, 0.5
 	for range 30 {

@@ -140,6 +140,7 @@ func TestRowWeights(t *testing.T) {
 }
 
 var sideFields = map[string]func(*emotion.Document, string){
+	"aspect":     func(d *emotion.Document, v string) { d.Aspect = v },
 	"article":    func(d *emotion.Document, v string) { d.Article = v },
 	"context":    func(d *emotion.Document, v string) { d.Context = []string{"well", v} },
 	"user":       func(d *emotion.Document, v string) { d.User = v },
@@ -318,12 +319,14 @@ func TestCancelling(t *testing.T) {
 
 func FuzzExplain(f *testing.F) {
 	features := linear.Features{Tokenizer: tokenize.Unicode{}, Negation: "flip", Ending: new(2), Spellings: map[rune]rune{'開': '开'}}
-	model := fit(f, linear.NGram{Features: features}, emotiontest.Examples(), emotion.Training{})
+	aspectual := emotiontest.Examples()[0]
+	aspectual.Aspect = "it"
+	model := fit(f, linear.NGram{Features: features}, append(emotiontest.Examples(), aspectual), emotion.Training{})
 	for _, text := range []string{"", "not", "but but. 不開心，但是", "far from\xff in spite", "\x00\x80\x80é"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		e, err := model.Explain(t.Context(), emotion.Document{Text: text, Article: text, User: text})
+		e, err := model.Explain(t.Context(), emotion.Document{Text: text, Aspect: text[len(text)/2:], Article: text, User: text})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,7 +7,8 @@ import (
 
 // A hash can be matched by guessing, and overlapping n-grams chain into the
 // sentence that they came from. So a model keeps a phrase, which is any feature
-// made of several words or of letters, only if two different texts have it.
+// made of several words, of letters, or of a word and a category, only if two
+// different texts have it.
 
 // phraseBit is set in the key of a phrase while it is in a bag. An index ignores it.
 const phraseBit = 1

@@ -31,6 +31,33 @@ func rebuild(s *scorer, salt uint64, first string, words []string) string {
 	}
 }
 
+func TestARowsWordsAreNotKeptWithItsUserOrAspect(t *testing.T) {
+	var examples []emotion.Example
+	for _, doc := range []emotion.Document{
+		{Text: "owes money, owes money", User: "ann", Aspect: "debt"}, {Text: "Owes money owes money!", User: "ann", Aspect: "debt"},
+		{Text: "nice tea", User: "bob", Aspect: "drink"}, {Text: "more tea", User: "bob", Aspect: "drink"},
+	} {
+		examples = append(examples, emotion.Example{Document: doc, Label: doc.User})
+	}
+	s := learn(t, examples, nil).Scorer().(*scorer)
+	user := func(name string) uint64 { return pair(pair(0, hash(userField)), hash(name)) }
+	if s.knows(pair(user("ann"), hash("money"))) || s.knows(pair(pair(saltCategory, hash("debt")), hash("money"))) {
+		t.Error("the words of one text are kept with its user or its aspect")
+	}
+	if !s.knows(pair(user("bob"), hash("tea"))) || !s.knows(pair(pair(saltCategory, hash("drink")), hash("tea"))) {
+		t.Error("a word of two texts is not kept with their user and their aspect")
+	}
+}
+
+func learn(t *testing.T, examples []emotion.Example, from emotion.Model) *emotion.Trained {
+	t.Helper()
+	model, err := NGram{MinCount: 1}.Fit(t.Context(), examples, emotion.Training{AllRows: true, From: from})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model.(*emotion.Trained)
+}
+
 func TestSentencesCannotBeRebuilt(t *testing.T) {
 	const secret, common = "ann lee owes bob money", "have some nice tea"
 	words := strings.Fields(secret + " " + common)
@@ -45,6 +72,7 @@ func TestSentencesCannotBeRebuilt(t *testing.T) {
 		"context": {hash(contextField), []emotion.Document{
 			{Text: "oh", Context: []string{"well", secret}}, {Text: "ah", Context: []string{secret, "so"}},
 		}},
+		"aspects":   {saltWords, []emotion.Document{{Text: secret, Aspect: "ann"}, {Text: secret, Aspect: "money"}}},
 		"neighbour": {saltWords, []emotion.Document{{Text: secret}, {Text: "oh", Context: []string{secret}}}},
 	} {
 		for _, rows := range []int{50, 2 * fewRows} {
@@ -55,11 +83,8 @@ func TestSentencesCannotBeRebuilt(t *testing.T) {
 			for r := rand.New(rand.NewPCG(1, 1)); len(examples) < rows; {
 				examples = append(examples, emotion.Example{Text: fmt.Sprint(r.IntN(99), r.IntN(99)), Label: fmt.Sprint(r.IntN(2))})
 			}
-			model, err := NGram{MinCount: 1}.Fit(t.Context(), examples, emotion.Training{AllRows: true})
-			if err != nil {
-				t.Fatal(err)
-			}
-			s := model.(*emotion.Trained).Scorer().(*scorer)
+			// Going on with the same rows must not count them as second texts.
+			s := learn(t, examples, learn(t, examples, nil)).Scorer().(*scorer)
 			if got := rebuild(s, c.salt, "ann", words); got != "ann" || !s.knows(pair(c.salt, hash("money"))) {
 				t.Errorf("%s, %d rows: rebuilt %q, want single words only", name, rows, got)
 			}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/memory"
 	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/nn"
 	"github.com/affect/affect/tokenize"
@@ -98,6 +100,9 @@ func (s Source) learn(b *emotion.Builder) ([]emotion.Scorer, error) {
 	f := whole.features
 	chosen := choices{f.Words, f.Skip, f.Characters, f.Ending, f.Negation, f.Contrast, f.Fields}
 	if err := cmp.Or(whole.saveTables(b.Store), b.Store.PutJSON("choices", chosen)); err != nil {
+		return nil, err
+	}
+	if err := memory.Check(fmt.Sprint("the n-gram models of ", s.Folds, " folds"), float64(s.Folds+1)*whole.bytes()); err != nil {
 		return nil, err
 	}
 	folds := make([]emotion.Scorer, s.Folds)

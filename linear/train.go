@@ -26,6 +26,7 @@ type trainer struct {
 	inherited []uint32 // the new id of each feature of start
 	space     *space
 	length    float64 // the mean number of words in a text
+	bagBytes  float64
 }
 
 func (t *trainer) train(ctx context.Context) (*scorer, error) {
@@ -95,11 +96,17 @@ func (t *trainer) pose(ctx context.Context) (*problem, error) {
 	if t.task.AllRows && t.task.Epochs > 0 {
 		p.tolerance = 0
 	}
+	if err := t.checkBags(ctx); err != nil {
+		return nil, err
+	}
 	origins, err := t.extract(ctx, p)
 	if err != nil {
 		return nil, err
 	}
 	if err := t.number(ctx, p, origins); err != nil {
+		return nil, err
+	}
+	if err := t.checkWeights(ctx, p); err != nil {
 		return nil, err
 	}
 	census := takeCensus(p.bags, p.answers, t.space.index.len(), p.width)
