@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 
+	"github.com/affect/affect/internal/negation"
 	"github.com/affect/affect/internal/parallel"
 )
 
@@ -90,7 +91,7 @@ func (c *seedCounter) add(text string) error {
 	var seeds [polarities]int64
 	c.before = append(c.before[:0], seeds)
 	for i := range c.terms {
-		if polarity := c.terms[i].polarity(); polarity > 0 {
+		if polarity := c.terms[i].Polarity(); polarity > 0 {
 			seeds[positive]++
 		} else if polarity < 0 {
 			seeds[negative]++
@@ -128,14 +129,14 @@ func (c *seedCounter) count(first, last, from, to int) {
 	}
 	for i := first; i < last; i++ {
 		t := &c.terms[i]
-		if t.role != "" {
+		if t.Role != negation.None {
 			continue
 		}
 		with := c.see(c.word(t))
 		if with == nil {
 			continue
 		}
-		if t.factor < 0 {
+		if t.Factor < 0 {
 			with[positive], with[negative] = with[positive]+split[negative], with[negative]+split[positive]
 		} else {
 			with[positive], with[negative] = with[positive]+split[positive], with[negative]+split[negative]

@@ -60,10 +60,10 @@ func (s *Scorer) score(text string, evidence *emotion.Evidence) (Score, error) {
 	total := 0.0
 	for i := range r.terms {
 		t := &r.terms[i]
-		opinion := t.polarity() * t.strength()
+		opinion := t.Polarity() * t.Strength()
 		score.Positive += max(opinion, 0)
 		score.Negative += max(-opinion, 0)
-		total += t.strength()
+		total += t.Strength()
 	}
 	if total == 0 {
 		total = 1
@@ -82,27 +82,13 @@ func (s *Scorer) score(text string, evidence *emotion.Evidence) (Score, error) {
 func (r *reader) evidence(total float64) emotion.Evidence {
 	weights := make([]float64, r.tokens.Len())
 	for _, t := range r.terms {
-		if opinion := t.polarity() * t.strength(); opinion != 0 {
-			for i := t.first; i < t.last; i++ {
-				weights[i] = opinion / total / float64(t.last-t.first)
+		if opinion := t.Polarity() * t.Strength(); opinion != 0 {
+			for i := t.First; i < t.Last; i++ {
+				weights[i] = opinion / total / float64(t.Last-t.First)
 			}
 		}
 	}
 	return emotion.NewEvidence(&r.tokens, weights)
-}
-
-func (t *term) polarity() float64 {
-	if t.role != "" {
-		return 0
-	}
-	return float64(t.factor) * t.value
-}
-
-func (t *term) strength() float64 {
-	if t.role != "" {
-		return 0
-	}
-	return t.focus * min(math.Abs(t.value), 1)
 }
 
 // eachText calls do in parallel for n texts, whose errors it numbers from first.

@@ -6,6 +6,8 @@ import (
 	"sort"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/affect/affect/internal/negation"
 )
 
 // Saved models depend on every number in this file.
@@ -43,7 +45,7 @@ type aspectReader struct {
 	wanted, joined []byte // the letters of the aspect's words and of the text's
 	starts         []int  // of each word in joined, and its end
 	mentions       []mention
-	near           []word // the text's words, with their nearness for stress
+	near           []negation.Word // the text's words, with their nearness for stress
 }
 
 // addAspect adds what the text says around a term. An aspect that the text does
@@ -98,7 +100,7 @@ func (e *extractor) addFrames(term span) {
 		if i < 0 || i >= len(words) {
 			return pair(h, 0)
 		}
-		return pair(h, words[i].hash)
+		return pair(h, words[i].Hash)
 	}
 	left := pair(saltFrame, 0)
 	for before := range frameWords + 1 {
@@ -119,7 +121,7 @@ func (e *extractor) findMentions() {
 	e.joined, e.starts = e.text.join(e.joined[:0], e.starts[:0])
 	e.mentions, e.near = e.mentions[:0], append(e.near[:0], e.text.words...)
 	for i := range e.near {
-		e.near[i].stress = 0
+		e.near[i].Stress = 0
 	}
 	edge := func(at int) bool {
 		if _, ok := slices.BinarySearch(e.starts, at); ok {
@@ -154,13 +156,13 @@ func (p *passage) join(letters []byte, starts []int) ([]byte, []int) {
 func (e *extractor) fade(i, step int) int {
 	words := e.text.words
 	for nearness := float32(1); i >= 0 && i < len(words); i += step {
-		if words[i].stress != words[i-step].stress { // a contrast lies between them
+		if words[i].Stress != words[i-step].Stress { // a contrast lies between them
 			nearness *= clauseFade
 		}
 		if nearness < faintest {
 			break
 		}
-		e.near[i].stress = max(e.near[i].stress, nearness)
+		e.near[i].Stress = max(e.near[i].Stress, nearness)
 		nearness *= wordFade
 		if r, _ := utf8.DecodeRune(e.text.tokens.Word(i)); unicode.IsPunct(r) {
 			nearness *= clauseFade

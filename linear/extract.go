@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fnv"
+	"github.com/affect/affect/internal/negation"
 )
 
 // Saved models depend on every number in this file. Each kind of feature starts
@@ -50,17 +52,10 @@ const (
 // longestWord is the most bytes of a word that give n-grams of letters.
 const longestWord = 40
 
-// word is a token as features see it.
-type word struct {
-	hash    uint64
-	stress  float32
-	negated bool
-}
-
 // passage is a text that has been read.
 type passage struct {
 	tokens emotion.Tokens
-	words  []word
+	words  []negation.Word
 }
 
 // span is the words [first, last) that an occurrence of a feature comes from.
@@ -145,16 +140,16 @@ func (e *extractor) read(text string, into *passage) error {
 	}
 	words := slices.Grow(into.words[:0], tokens.Len())[:tokens.Len()]
 	for i := range words {
-		words[i] = word{hash: hash(tokens.Word(i)), stress: 1}
+		words[i] = negation.Word{Hash: hash(tokens.Word(i)), Stress: 1}
 	}
 	if e.Negation != "off" || e.Contrast > 1 {
 		for first, last := range tokens.Sentences() {
-			e.cues.mark(tokens, words[:last], first)
+			e.cues.Mark(words[:last], tokens, first, e.cues.stresses)
 		}
 	}
 	if e.Negation == "off" {
 		for i := range words {
-			words[i].negated = false
+			words[i].Negated = false
 		}
 	}
 	into.words = words
@@ -185,9 +180,9 @@ func (e *extractor) addKey(key uint32, strength float32, from span) {
 }
 
 // addFrom adds a feature that starts at the word w, as stress and negation have it.
-func (e *extractor) addFrom(w word, h uint64, phrase bool, strength float32, from span) {
-	strength *= w.stress
-	if w.negated {
+func (e *extractor) addFrom(w negation.Word, h uint64, phrase bool, strength float32, from span) {
+	strength *= w.Stress
+	if w.Negated {
 		if e.Negation == "flip" {
 			e.addKey(keyOf(h)|one(phrase), flipStrength*strength, from)
 		}
@@ -219,8 +214,8 @@ func (e *extractor) addText() {
 	}
 	e.addLetters(words, 0)
 	if n := len(words); e.Words > 1 {
-		e.add(pair(saltFirst, words[0].hash), 1, span{0, 1})
-		e.add(pair(saltLast, words[n-1].hash), 1, span{n - 1, n})
+		e.add(pair(saltFirst, words[0].Hash), 1, span{0, 1})
+		e.add(pair(saltLast, words[n-1].Hash), 1, span{n - 1, n})
 		e.add(pair(pair(saltLength, 0), uint64(math.Ilogb(float64(n)*float64(n)))), 1, span{0, n})
 	}
 	e.endWordGroup(textField, 1)
@@ -232,20 +227,20 @@ func (e *extractor) addText() {
 
 // addNGrams adds the n-grams of words[first:]. Long texts spend most of their
 // time here, so plain words bypass addFrom.
-func (e *extractor) addNGrams(salt uint64, words []word, first, longest int) {
+func (e *extractor) addNGrams(salt uint64, words []negation.Word, first, longest int) {
 	features, values := e.features, e.values
 	for i := first; i < len(words); i++ {
 		w, h, run := words[i], salt, words[i:min(i+longest, len(words))]
-		if !w.negated && e.spans == nil {
+		if !w.Negated && e.spans == nil {
 			for n := range run {
-				h = pair(h, run[n].hash)
-				features, values = append(features, keyOf(h)|one(n > 0)), append(values, ngramStrengths[n]*w.stress)
+				h = pair(h, run[n].Hash)
+				features, values = append(features, keyOf(h)|one(n > 0)), append(values, ngramStrengths[n]*w.Stress)
 			}
 			continue
 		}
 		e.features, e.values = features, values
 		for n := range run {
-			h = pair(h, run[n].hash)
+			h = pair(h, run[n].Hash)
 			e.addFrom(w, h, n > 0, ngramStrengths[n], span{i, i + n + 1})
 		}
 		features, values = e.features, e.values
@@ -255,25 +250,25 @@ func (e *extractor) addNGrams(salt uint64, words []word, first, longest int) {
 
 // addCrossed adds each word paired with a category. Together the pairs of a
 // rare category would tell its text, so they count as phrases.
-func (e *extractor) addCrossed(category uint64, words []word) {
+func (e *extractor) addCrossed(category uint64, words []negation.Word) {
 	for i, w := range words {
-		e.addFrom(w, pair(category, w.hash), true, 1, span{i, i + 1})
+		e.addFrom(w, pair(category, w.Hash), true, 1, span{i, i + 1})
 	}
 }
 
 // addSkipGrams adds the pairs of words that stand a little apart, whatever the gap.
-func (e *extractor) addSkipGrams(words []word) {
+func (e *extractor) addSkipGrams(words []negation.Word) {
 	for i, w := range words {
-		h := pair(saltSkip, w.hash)
+		h := pair(saltSkip, w.Hash)
 		for j := i + 2; j < min(i+2+*e.Skip, len(words)); j++ {
-			e.addFrom(w, pair(h, words[j].hash), true, skipStrength, span{i, j + 1})
+			e.addFrom(w, pair(h, words[j].Hash), true, skipStrength, span{i, j + 1})
 		}
 	}
 }
 
 // addLetters adds the n-grams within each of words[first:] and its two edges.
 // They have three bytes or more: three Latin letters, or one Chinese character.
-func (e *extractor) addLetters(words []word, first int) {
+func (e *extractor) addLetters(words []negation.Word, first int) {
 	for i := first; i < len(words) && *e.Characters > 0; i++ {
 		w, letters := words[i], e.text.tokens.Word(i)
 		if len(letters) > longestWord || utf8.RuneCount(letters) < 2 {
@@ -281,10 +276,10 @@ func (e *extractor) addLetters(words []word, first int) {
 		}
 		e.letters = append(append(append(e.letters[:0], ' '), letters...), ' ')
 		for start := range e.letters {
-			h, end := uint64(fnvOffset), start
+			h, end := fnv.Empty, start
 			for n := 0; n < *e.Characters && end < len(e.letters) && utf8.RuneStart(e.letters[start]); n++ {
 				_, size := utf8.DecodeRune(e.letters[end:])
-				h, end = extend(h, e.letters[end:end+size]), end+size
+				h, end = fnv.Extend(h, e.letters[end:end+size]), end+size
 				if end-start >= 3 {
 					e.addFrom(w, pair(saltLetters, h), true, lettersStrength, span{i, i + 1})
 				}

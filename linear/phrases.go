@@ -3,6 +3,8 @@ package linear
 import (
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/affect/affect/internal/fnv"
 )
 
 // A hash can be matched by guessing, and overlapping n-grams chain into the
@@ -30,10 +32,10 @@ func (o origin) of(field string) uint64 {
 
 // fingerprint hashes the words, leaving out punctuation and symbols.
 func (p *passage) fingerprint() uint64 {
-	h := uint64(fnvOffset)
+	h := fnv.Empty
 	for i, w := range p.words {
 		if r, _ := utf8.DecodeRune(p.tokens.Word(i)); unicode.IsLetter(r) || unicode.IsDigit(r) {
-			h = pair(h, w.hash)
+			h = pair(h, w.Hash)
 		}
 	}
 	return h
