@@ -12,6 +12,9 @@ const None int32 = -1
 // Lookup returns the rows of p at ids. A parameter that is looked up learns
 // only in those rows, and must not be used in any other way.
 func (g *Graph) Lookup(p *Param, ids []int32) *Value {
+	if p.rounded != nil {
+		return g.gather(p, ids)
+	}
 	if !g.Recording() {
 		if p.table.Load() == nil {
 			p.table.CompareAndSwap(nil, &table{param: p, cols: p.Cols})
@@ -49,9 +52,12 @@ func (g *Graph) distinct(ids []int32, limit int) (distinct, index []int32) {
 func (g *Graph) gather(p *Param, ids []int32) *Value {
 	y := g.New(len(ids), p.Cols)
 	for i, id := range ids {
-		if id == None {
+		switch {
+		case id == None:
 			clear(y.Row(i))
-		} else {
+		case p.rounded != nil:
+			p.rounded.Row(y.Row(i), int(id))
+		default:
 			copy(y.Row(i), p.Row(int(id)))
 		}
 	}

@@ -15,14 +15,22 @@ func (g *Graph) precisionFor(w *Param) Precision {
 	if w.Rows*w.Cols < smallProduct {
 		return Float32
 	}
+	if w.rounded != nil && g.Recording() { // float32 would double the memory, for weights that are not exact
+		return BFloat16.Supported()
+	}
 	return g.pass.Precision.Supported()
 }
 
 func (p *Param) pack(into *kernel.Packed, packing int, s *kernel.Scratch) {
-	if packing >= transposed {
-		into.PackTransposed(p.Matrix, Precision(packing-transposed), s)
-	} else {
-		into.Pack(p.Matrix, Precision(packing))
+	switch precision := Precision(packing % transposed); {
+	case p.rounded != nil && packing >= transposed:
+		into.PackCompact(p.rounded, precision, s)
+	case p.rounded != nil:
+		into.Pack(p.rounded.Expand(0, p.Rows, s), precision)
+	case packing >= transposed:
+		into.PackTransposed(p.Matrix, precision, s)
+	default:
+		into.Pack(p.Matrix, precision)
 	}
 }
 

@@ -111,15 +111,6 @@ func TestGradients(t *testing.T) {
 		"fill and slice": plain(func(g *nn.Graph, x *nn.Value, _ nn.Spans) *nn.Value {
 			return g.Fill(g.Slice(g.Dense(x), 1, 4), []bool{true, false, true}, 1)
 		}),
-		"apart": func(s nn.Scope) forward {
-			f, table := layers(s), s.Param("own words", 5, dim, nn.Uniform(1))
-			return func(g *nn.Graph, x *nn.Value, spans nn.Spans) *nn.Value {
-				y := g.New(2*x.Rows, dim)
-				g.PlaceApart(y, 0, func() *nn.Value { return f(g, g.Lookup(table, words), spans) })
-				g.Place(y, x.Rows, f(g, x, spans))
-				return y
-			}
-		},
 		"losses": plain(func(g *nn.Graph, x *nn.Value, s nn.Spans) *nn.Value {
 			answers, weights := g.Zeros(4, dim), []float32{1, 0, 2, 0.5}
 			for i := range 4 {

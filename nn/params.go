@@ -29,6 +29,7 @@ type Param struct {
 	packed [packings]atomic.Pointer[kernel.Packed]
 	table  atomic.Pointer[table]
 	mu     sync.Mutex
+	stored
 }
 
 // Params is all the parameters of a model.

@@ -28,38 +28,10 @@ func (g *Graph) Stack(x *Value, layers int, layer func(i int, x *Value) *Value) 
 	return x
 }
 
-// Place fills the rows of the dense value y from first on with those of part.
-func (g *Graph) Place(y *Value, first int, part *Value) {
-	for i := range part.Rows {
-		copy(y.Row(first+i), part.Row(i))
-	}
-	if g.Recording() {
-		g.OnBackward(func() {
-			for i := range part.Rows {
-				addTo(part.GradRow(i), y.GradRow(first+i))
-			}
-		})
-	}
-}
-
-// PlaceApart is [Graph.Place] for the result of f, and keeps nothing else of
-// f's work. For gradients f is run again, with the same random numbers. It must
-// read no value that it did not make.
-func (g *Graph) PlaceApart(y *Value, first int, f func() *Value) {
-	random := g.random
-	run := func(backward bool) {
-		mark, outer := g.Mark(), g.tape
-		g.tape, g.random = nil, random
-		if g.Place(y, first, f()); backward {
-			g.Backward()
-		}
-		g.tape = outer
-		g.Release(mark)
-	}
-	if run(false); g.Recording() {
-		g.OnBackward(func() {
-			y.Grad() // it outlasts the run
-			run(true)
-		})
-	}
+// Constant returns the result of f as prediction computes it: with no dropout,
+// and with no gradient for what it reads.
+func (g *Graph) Constant(f func() *Value) *Value {
+	defer func(mode Mode) { g.pass.Mode = mode }(g.pass.Mode)
+	g.pass.Mode = Predict
+	return g.Dense(f())
 }

@@ -67,6 +67,9 @@ func (s Store) Put[T Number](name string, data []T, shape ...int) {
 	s.entries[s.prefix+name] = Tensor{slices.Clone(shape), data}
 }
 
+// Delete removes an entry, if there is one.
+func (s Store) Delete(name string) { delete(s.entries, s.prefix+name) }
+
 // Get returns a tensor, without copying it, if it has this type and shape.
 // With no shape, any will do.
 func (s Store) Get[T Number](name string, shape ...int) ([]T, error) {

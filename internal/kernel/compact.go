@@ -13,26 +13,29 @@ type Compact struct {
 	Halves []uint16
 }
 
-// NewCompact rounds m to 8 bits for Int8, and otherwise to 16.
-func NewCompact(m Matrix, precision Precision) *Compact {
-	c := &Compact{Rows: m.Rows, Cols: m.Cols}
-	if precision != Int8 {
-		c.Halves = make([]uint16, 0, m.Rows*m.Cols)
-		for i := range m.Rows {
-			for _, x := range m.Row(i) {
-				c.Halves = append(c.Halves, uint16((math.Float32bits(x)+0x8000)>>16))
-			}
-		}
-		return c
+// NewCompact returns room for a matrix in 8 bits for Int8, and otherwise in 16.
+func NewCompact(rows, cols int, precision Precision) *Compact {
+	if precision == Int8 {
+		return &Compact{Rows: rows, Cols: cols, Levels: make([]uint8, rows*cols), Steps: make([]float32, rows)}
 	}
-	c.Levels, c.Steps = make([]uint8, m.Rows*m.Cols), make([]float32, m.Rows)
+	return &Compact{Rows: rows, Cols: cols, Halves: make([]uint16, rows*cols)}
+}
+
+// Set rounds m into the rows from first on.
+func (c *Compact) Set(first int, m Matrix) {
 	var s Scratch
-	lanes := make([]float32, Int8.lanes(m.Cols))
+	lanes := make([]float32, Int8.lanes(c.Cols))
 	for i := range m.Rows {
-		c.Steps[i] = s.quantize(lanes, m.Row(i), true)
-		copy(c.Levels[i*c.Cols:][:c.Cols], bytesOf(lanes))
+		row, at := fit(m.Row(i), c.Cols), (first+i)*c.Cols
+		if c.Levels != nil {
+			c.Steps[first+i] = s.quantize(lanes, row, true)
+			copy(c.Levels[at:at+c.Cols], bytesOf(lanes))
+			continue
+		}
+		for j, x := range row {
+			c.Halves[at+j] = uint16((math.Float32bits(x) + 0x8000) >> 16)
+		}
 	}
-	return c
 }
 
 // Row sets dst to row i.

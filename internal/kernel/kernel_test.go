@@ -207,7 +207,9 @@ func TestProducts(t *testing.T) {
 				check("TransposedProduct", Matrix{zeros[:], m, n, 0}, func() { TransposedProduct(c, aT, b, precision, &s) })
 				check("AddTransposedProduct", c, func() { AddTransposedProduct(c, aT, b, precision, &s) })
 			}
-			packed.PackCompact(NewCompact(bT, precision), precision, &s)
+			compact := NewCompact(n, k, precision)
+			compact.Set(0, bT)
+			packed.PackCompact(compact, precision, &s)
 			tolerance = max(tolerance, 0.02)
 			check("PackCompact", Matrix{zeros[:], m, n, 0}, func() { Product(c, a, &packed, nil, &s) })
 		}

@@ -1,0 +1,106 @@
+package transformer
+
+import (
+	"iter"
+
+	"github.com/affect/affect/checkpoint/tokenizer"
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/nn"
+)
+
+// input is windows of tokens, one after another with no padding.
+type input struct {
+	ids, positions, types []int32
+	windows               nn.Spans
+}
+
+// batch is the input of some documents.
+type batch struct {
+	input
+	texts  nn.Spans         // the windows of each document
+	places []tokenizer.Span // of each token in its document's Text; empty for the others
+}
+
+// read cuts the documents into windows of at most this many tokens.
+func (m *model) read(docs []emotion.Document, window int) *batch {
+	b := &batch{windows: nn.Spans{0}, texts: nn.Spans{0}}
+	frame := m.tokenizer.Frame()
+	secondType := min(frame.SecondType, int32(max(m.config.TokenTypes-1, 0)))
+	var text, aspect tokenizer.Tokens
+	for i := range docs {
+		text.Reset()
+		aspect.Reset()
+		m.tokenizer.Append(&text, docs[i].Text)
+		m.tokenizer.Append(&aspect, docs[i].Aspect)
+		second, room := aspect.IDs[:min(len(aspect.IDs), window/4)], window-2
+		if len(second) > 0 {
+			room -= len(frame.Between) + len(second)
+		}
+		tokens := len(text.IDs)
+		for from, left := 0, max(1+(tokens-1)/room, 1); left > 0; left-- {
+			to := from + (tokens-from)/left
+			b.add(0, nil, frame.Start)
+			b.add(0, text.Spans[from:to], text.IDs[from:to]...)
+			if len(second) == 0 {
+				b.add(0, nil, frame.End)
+			} else {
+				b.add(0, nil, frame.Between...)
+				b.add(secondType, nil, second...)
+				b.add(secondType, nil, frame.End)
+			}
+			b.endWindow(m.config.PositionOffset)
+			from = to
+		}
+		b.texts = append(b.texts, int32(b.windows.Len()))
+	}
+	return b
+}
+
+// add appends tokens of one type; places is nil unless they are of the text.
+func (b *batch) add(tokenType int32, places []tokenizer.Span, ids ...int32) {
+	b.ids = append(b.ids, ids...)
+	b.places = append(append(b.places, places...), make([]tokenizer.Span, len(ids)-len(places))...)
+	for range ids {
+		b.types = append(b.types, tokenType)
+	}
+}
+
+func (b *batch) endWindow(firstPosition int) {
+	for i := range len(b.ids) - len(b.positions) {
+		b.positions = append(b.positions, int32(firstPosition+i))
+	}
+	b.windows = append(b.windows, int32(len(b.ids)))
+}
+
+// mostWindows is the number of windows of the longest text.
+func (b *batch) mostWindows() (most int) {
+	for i := range b.texts.Len() {
+		from, to := b.texts.At(i)
+		most = max(most, to-from)
+	}
+	return most
+}
+
+// slice returns the windows [from, to).
+func (in input) slice(g *nn.Graph, from, to int) input {
+	start, end := in.windows[from], in.windows[to]
+	windows := g.NewSpans(to - from)
+	for _, end := range in.windows[from+1 : to+1] {
+		windows = append(windows, end-start)
+	}
+	return input{in.ids[start:end], in.positions[start:end], in.types[start:end], windows}
+}
+
+// blocks yields ranges of windows that have at most this many tokens, or are one window.
+func (in input) blocks(tokens int32) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from, to := 0, 1; from < in.windows.Len(); from, to = to, to+1 {
+			for to < in.windows.Len() && in.windows[to+1]-in.windows[from] <= tokens {
+				to++
+			}
+			if !yield(from, to) {
+				return
+			}
+		}
+	}
+}

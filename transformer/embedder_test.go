@@ -1,0 +1,100 @@
+package transformer_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/affect/affect/checkpoint"
+	"github.com/affect/affect/checkpoint/checkpointtest"
+	"github.com/affect/affect/checkpoint/tokenizer"
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/transformer"
+)
+
+var exact = transformer.Options{Exact: true}
+
+func (r reference) ids(text string) []int32 {
+	var tokens tokenizer.Tokens
+	r.Tokenizer.Append(&tokens, text)
+	return tokens.IDs
+}
+
+// window frames some ids of a text, and an aspect unless that is empty.
+func (r reference) window(text []int32, aspect string) (ids []int32, second int) {
+	frame := r.Tokenizer.Frame()
+	if ids = append([]int32{frame.Start}, text...); aspect != "" {
+		ids, second = slices.Concat(ids, frame.Between, r.ids(aspect)), len(r.ids(aspect))+1
+	}
+	return append(ids, frame.End), second
+}
+
+func TestVectorsAreTheMeanOfTheLastStates(t *testing.T) {
+	docs := []emotion.Document{{Text: "The room was good, 很好!"}, {}, {Text: "good food, bad wine", Aspect: "wine"}}
+	for _, architecture := range checkpoint.Architectures() {
+		r := reference{checkpointtest.Open(t, checkpointtest.Spec{Architecture: architecture, Width: 64, Inner: 80}), t}
+		for options, tolerance := range map[transformer.Options]float64{exact: 1e-4, {}: 0.08} {
+			e := must(transformer.OpenEmbedder(t.Context(), r.Name, options))
+			for i, got := range must(e.Vectors(t.Context(), docs)) {
+				ids, second := r.window(r.ids(docs[i].Text), docs[i].Aspect)
+				if tokens := e.Tokens(docs[i]); !slices.Equal(tokens, ids) {
+					t.Errorf("%s, text %d: the tokens are %v, not %v", architecture, i, tokens, ids)
+				}
+				if d := distance(got, mean(r.states(ids, second)...)); d > tolerance {
+					t.Errorf("%s %+v, text %d: off by %g", architecture, options, i, d)
+				}
+			}
+		}
+	}
+}
+
+func TestLongTextsAreReadInEqualWindows(t *testing.T) {
+	r := reference{checkpointtest.Open(t, checkpointtest.Spec{Window: 16}), t}
+	e := must(transformer.OpenEmbedder(t.Context(), r.Name, exact))
+	const text = "a b c d e f g h i j k l m n o p q r s t u v w x"
+	for aspect, size := range map[string]int{"": 12, "a b": 8} {
+		var windows []vector
+		for ids := range slices.Chunk(r.ids(text), size) {
+			windows = append(windows, mean(r.states(r.window(ids, aspect))...))
+		}
+		got := must(e.Vectors(t.Context(), []emotion.Document{{Text: text, Aspect: aspect}}))
+		if d := distance(got[0], mean(windows...)); d > 1e-4 {
+			t.Errorf("with the aspect %q: off by %g", aspect, d)
+		}
+	}
+	if _, err := e.Vectors(t.Context(), []emotion.Document{{Text: text, Aspect: text}}); err != nil {
+		t.Errorf("an aspect longer than the window: %v", err)
+	}
+}
+
+func TestAVectorDoesNotDependOnItsBatch(t *testing.T) {
+	e := must(transformer.OpenEmbedder(t.Context(), checkpointtest.Write(t, checkpointtest.Spec{Width: 64}), transformer.Options{}))
+	var docs []emotion.Document
+	for i := range 40 {
+		docs = append(docs, emotion.Document{Text: strings.Repeat("so good ", i)})
+	}
+	for i, batched := range must(e.Vectors(t.Context(), docs)) {
+		if alone := must(e.Vectors(t.Context(), docs[i:i+1])); !slices.Equal(alone[0], batched) {
+			t.Fatalf("text %d differs alone", i)
+		}
+	}
+}
+
+func TestEmbedderErrors(t *testing.T) {
+	folder := checkpointtest.Write(t, checkpointtest.Spec{})
+	e := must(transformer.OpenEmbedder(t.Context(), folder, exact))
+	_, err := e.Vectors(t.Context(), []emotion.Document{{}, {Text: strings.Repeat("a", emotion.MaxTextBytes+1)}})
+	if bad, ok := errors.AsType[*emotion.DocumentError](err); !ok || bad.Index != 1 {
+		t.Errorf("a text past the limit: %v", err)
+	}
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := e.Vectors(ended, make([]emotion.Document, 3)); !errors.Is(err, context.Canceled) {
+		t.Errorf("an ended context: %v", err)
+	}
+	if _, err := transformer.OpenEmbedder(t.Context(), t.TempDir(), exact); err == nil || !strings.Contains(err.Error(), "config.json") {
+		t.Errorf("an empty folder: %v", err)
+	}
+}
