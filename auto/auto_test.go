@@ -3,6 +3,7 @@ package auto
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -39,7 +40,7 @@ func rows(n int, text string, edit func(i int, e *emotion.Example)) []emotion.Ex
 // plan returns the networks of the plan, and what was said.
 func plan(t *testing.T, l Learner, examples []emotion.Example) (networks []emotion.Network, said string) {
 	t.Helper()
-	task, err := emotion.NewTask(examples, emotion.Training{Dev: examples[:2], Notice: func(s string) { said += s + "\n" }})
+	task, err := emotion.NewTask(examples, emotion.Training{Dev: rows(2, "another text", nil), Notice: func(s string) { said += s + "\n" }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,19 +77,28 @@ func TestScriptAndLengthChooseTheNetworks(t *testing.T) {
 	}
 }
 
-func TestVotesOnLongTextsGetPlainModels(t *testing.T) {
-	task, err := emotion.NewTask(rows(600, strings.Repeat("房间 很 小 但是 干净 ", 20), func(_ int, e *emotion.Example) {
-		e.Label, e.Votes = "", map[string]float64{"joy": 1, "anger": 2}
-	}), emotion.Training{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	b, err := Learner{}.Plan(t.Context(), task)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if words, ok := b.Members[1].(linear.NGram); !ok || words.Words != 1 || words.Tokenizer != (tokenize.Whitespace{}) {
-		t.Errorf("the second member is %+v", b.Members[1])
+func TestValidationRowsDecideWhetherWordOrderMatters(t *testing.T) {
+	for topical, cues := range map[bool][2]string{true: {"football goal", "election vote"}, false: {"man bites dog", "dog bites man"}} {
+		random := rand.New(rand.NewPCG(1, 1))
+		task, err := emotion.NewTask(rows(600, "", func(i int, e *emotion.Example) {
+			for range 120 {
+				e.Text += fmt.Sprint("w", random.IntN(50), " ")
+			}
+			if random.IntN(10) == 0 {
+				i++
+			}
+			e.Text += cues[i%2]
+		}), emotion.Training{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		b, err := Learner{}.Plan(t.Context(), task)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if words, ok := b.Members[1].(linear.NGram); (ok && words.Words == 1) != topical {
+			t.Errorf("told by %q, the second member is %+v", cues, b.Members[1])
+		}
 	}
 }
 
@@ -113,18 +123,18 @@ func TestNetworksReadTheFieldsThatCanTeach(t *testing.T) {
 
 func TestTheBudgetHolds(t *testing.T) {
 	for _, length := range []float64{10, 60, 2000} {
-		s := &survey{Labels: []string{"a", "b"}, rows: 50_000, tokens: 50_000 * length}
-		for _, d := range s.designs() {
+		s := &survey{Labels: 2, Rows: 50_000, Tokens: 50_000 * length}
+		for _, d := range s.designs(false) {
 			before := 0.0
 			for seconds := 1.0; seconds < 1e5; seconds *= 1.5 {
-				if fitted, ok := d.within(seconds, s); ok {
-					if work := fitted.work(s); work > seconds || work < before {
-						t.Errorf("%s: %.0f s of work in %.0f, after %.0f in less", d.name, work, seconds, before)
-					}
-					before = fitted.work(s)
+				p := planner{survey: s, task: new(emotion.Task), left: seconds}
+				p.addNetwork(d)
+				if p.left < 0 || seconds-p.left < before-1e-6 {
+					t.Errorf("%s: %.0f s of work in %.0f, after %.0f in less", d.name, seconds-p.left, seconds, before)
 				}
+				before = seconds - p.left
 			}
-			if before != d.work(s) {
+			if whole := cost(d.network(Learner{}, s), s.Workload); whole == 0 || before < whole-1e-6 {
 				t.Errorf("%s is cut down even in a large budget", d.name)
 			}
 		}

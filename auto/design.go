@@ -16,35 +16,33 @@ type design struct {
 	sentence emotion.SentenceEncoder
 	document emotion.DocumentEncoder
 	dim      int
-	pace     float64 // microseconds for a token in an epoch
 
 	epochs      int
 	adversarial bool
 	byWord      bool // Chinese is read by word, not by character
 	around      bool // the article and the context are read too
-	pretrained  bool // the word vectors are given
 }
 
 // designs lists the networks that suit the data, those that gain most for their work first.
-func (s *survey) designs() []design {
+func (s *survey) designs(topical bool) []design {
 	attentive := encoders.GRU{Units: 32, Bidirectional: true, Pool: encoders.Attention}
 	var (
 		recurrent = design{
 			name: "recurrent network", sentence: encoders.GRU{Units: 64, Bidirectional: true, Pool: encoders.Max},
-			dim: 128, pace: 3.2, epochs: 5, adversarial: true, byWord: s.chinese(),
+			dim: 128, epochs: 5, adversarial: true, byWord: s.chinese(),
 		}
 		layeredRecurrent = design{
 			name: "recurrent network over sentences", sentence: attentive, document: attentive,
-			dim: 100, pace: 2, epochs: 3, adversarial: true, byWord: s.chinese(),
+			dim: 100, epochs: 3, adversarial: true, byWord: s.chinese(),
 		}
 		layeredConvolution = design{
 			name: "convolutional network over sentences", sentence: encoders.Conv{Filters: 64, Activation: encoders.ReLU}, document: attentive,
-			dim: 64, pace: 0.75, epochs: 2, byWord: s.chinese(), around: true,
+			dim: 64, epochs: 2, byWord: s.chinese(), around: true,
 		}
-		bag = design{name: "mean of word vectors", sentence: encoders.Pool{}, dim: 200, pace: 0.2, epochs: 12, around: true}
+		bag = design{name: "mean of word vectors", sentence: encoders.Pool{}, dim: 200, epochs: 12, around: true}
 	)
 	switch {
-	case s.topical():
+	case topical:
 		return []design{bag}
 	case s.long():
 		return []design{layeredConvolution, layeredRecurrent}
@@ -53,14 +51,14 @@ func (s *survey) designs() []design {
 	second.byWord, second.around = false, true
 	if !s.chinese() {
 		second.sentence = encoders.LSTM{Units: 64, Bidirectional: true, Pool: encoders.Attention}
-		second.name, second.pace = "recurrent network with attention", 4.5
+		second.name = "recurrent network with attention"
 	}
 	return []design{recurrent, second}
 }
 
 // batch is the rows in a step: more where they are many and short, which is faster.
 func (s *survey) batch() int {
-	if !s.long() && s.rows >= 10_000 {
+	if !s.long() && s.Rows >= 10_000 {
 		return 64
 	}
 	return 32
@@ -84,7 +82,7 @@ func (d design) network(l Learner, s *survey) emotion.Network {
 		Sentence:  d.sentence,
 		Document:  d.document,
 		Sources:   d.sources(s),
-		Optimizer: emotion.Optimizer{Rate: 0.004, Batch: s.batch(), Epochs: d.epochs},
+		Optimizer: emotion.Optimizer{Rate: 0.004, Batch: s.batch(), Epochs: d.epochs, Average: true},
 	}
 	if d.byWord {
 		n.Tokenizer = s.wordTokenizer()
@@ -114,4 +112,28 @@ func (d design) sources(s *survey) (sources []emotion.SideSource) {
 	add(s.has("product"), fusion.Product{Dim: 16, Join: emotion.Concat})
 	add(s.has("votes"), fusion.Votes{})
 	return sources
+}
+
+// workload is the data as the design's tokenizer cuts it.
+func (d design) workload(s *survey) emotion.Workload {
+	const wordsPerHan = 0.7
+	w := s.Workload
+	if d.byWord {
+		w.Tokens -= (1 - wordsPerHan) * w.Han
+	}
+	return w
+}
+
+// cheaper returns the design with less training, or false if it has the least.
+func (d design) cheaper() (_ design, ok bool) {
+	const fewestAdversarial = 3 // it needs more epochs to pay
+	switch {
+	case d.adversarial && d.epochs <= fewestAdversarial:
+		d.adversarial = false
+	case d.epochs > 1:
+		d.epochs--
+	default:
+		return d, false
+	}
+	return d, true
 }

@@ -32,35 +32,80 @@ func (l Learner) Plan(ctx context.Context, task *emotion.Task) (blend.Blend, err
 		return blend.Blend{}, err
 	}
 	task.Noticef("auto sees %v", s)
-	plan, left := blend.Blend{Refit: true}, l.Budget*60
-	add := func(family emotion.Family, about string, seconds float64) {
-		plan.Members, left = append(plan.Members, family), left-seconds
-		task.Noticef("member %d: %s", len(plan.Members), about)
+	p := planner{Learner: l, survey: s, task: task, left: l.Budget * 60}
+	if err := p.plan(ctx); err != nil {
+		return blend.Blend{}, err
 	}
-	add(linear.NGram{Tokenizer: l.Tokenizer, Fields: l.Fields}, "a linear model on n-grams", s.ngramWork())
-	if s.topical() && left >= s.ngramWork() { // the two cost about as much as the first
-		add(l.plainNGram(s.wordTokenizer(), 1, "both"), "a linear model on single words", s.ngramWork()/3)
-		add(l.plainNGram(tokenize.Unicode{}, 2, "tfidf"), "a linear model on pairs, weighed by rarity", s.ngramWork()*2/3)
-	}
+	return options.Resolve(blend.Blend{Members: p.members, Refit: true})
+}
 
-	switch helped := l.Words.given() || task.Unlabeled != nil; {
-	case s.tokens == 0 || !linear.Features{Fields: l.Fields}.Allows("text"):
-		task.Noticef("no network is trained, as there is no text to read")
-	case !helped && s.rows < networkRows:
-		task.Noticef("no network is trained: that takes %d training rows, word vectors or unlabelled text", networkRows)
-	case !helped && len(task.Validation.Docs) == 0 && s.tokens < unweighedTokens:
-		task.Noticef("no network is trained: on so little text, it takes validation rows to weigh one")
-	default:
-		for _, d := range s.designs() {
-			d.pretrained = l.Words.given()
-			if fitted, ok := d.within(left, s); ok {
-				add(fitted.network(l, s), fitted.describe(l), fitted.work(s))
-			} else {
-				task.Noticef("no %s is trained: that takes a budget of %s more", d.name, minutes(fitted.work(s)-left))
-			}
+type planner struct {
+	Learner
+	*survey
+	task    *emotion.Task
+	members []emotion.Family
+	left    float64 // seconds of the budget
+}
+
+func (p *planner) plan(ctx context.Context) (err error) {
+	first := linear.NGram{Tokenizer: p.Tokenizer, Fields: p.Fields}
+	p.add(first, "a linear model on n-grams", p.Workload)
+	if p.Tokens == 0 || !first.Allows("text") {
+		p.task.Noticef("no network is trained, as there is no text to read")
+		return nil
+	}
+	topical := false
+	if p.long() && p.left > 0 {
+		if topical, err = p.wordsSuffice(ctx, p.task, p.survey); err != nil {
+			return err
 		}
 	}
-	return options.Resolve(plan)
+	if topical && p.left >= cost(first, p.Workload) { // the two cost about as much as the first
+		p.add(p.plainNGram(p.wordTokenizer(), 1, "both"), "a linear model on single words", p.Workload)
+		p.add(p.plainNGram(tokenize.Unicode{}, 2, "tfidf"), "a linear model on pairs, weighed by rarity", p.Workload)
+	}
+	switch helped := p.Words.given() || p.task.Unlabeled != nil; {
+	case !helped && p.Rows < networkRows:
+		p.task.Noticef("no network is trained: that takes %d training rows, word vectors or unlabelled text", networkRows)
+	case !helped && len(p.task.Validation.Docs) == 0 && p.Tokens < unweighedTokens:
+		p.task.Noticef("no network is trained: on so little text, it takes validation rows to weigh one")
+	default:
+		for _, d := range p.designs(topical) {
+			p.addNetwork(d)
+		}
+	}
+	return nil
+}
+
+// addNetwork cuts the design down until it fits in what is left of the budget.
+func (p *planner) addNetwork(d design) {
+	for {
+		network, work := d.network(p.Learner, p.survey), d.workload(p.survey)
+		over := cost(network, work) - p.left
+		if over <= 0 {
+			p.add(network, d.describe(p.Learner), work)
+			return
+		}
+		var ok bool
+		if d, ok = d.cheaper(); !ok {
+			p.task.Noticef("no %s is trained: that takes a budget of %s more", d.name, minutes(over))
+			return
+		}
+	}
+}
+
+func (p *planner) add(family emotion.Family, about string, work emotion.Workload) {
+	p.members, p.left = append(p.members, family), p.left-cost(family, work)
+	p.task.Noticef("member %d: %s", len(p.members), about)
+}
+
+// cost is zero for a family that cannot tell, or whose options are at fault, which the plan then reports.
+func cost(family emotion.Family, work emotion.Workload) float64 {
+	family, _ = options.Resolve(family)
+	if estimator, ok := family.(emotion.Estimator); ok {
+		return estimator.Work(work)
+	}
+	return 0
 }
 
 // plainNGram returns a model that counts n-grams and heeds no syntax.

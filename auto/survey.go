@@ -20,18 +20,16 @@ const (
 
 // survey is what planning knows of the training rows.
 type survey struct {
-	emotion.Target
-	rows int
-	// Totals over all rows. A Han character is a token, and an article counts once.
-	tokens, han, sideTokens float64
-	script                  fold.Census // of a sample
-	fields                  []string    // beside the text, those that networks should read
+	emotion.Workload
+	kind   emotion.Kind
+	script fold.Census // of a sample
+	fields []string    // beside the text, those that networks should read
 }
 
 // takeSurvey looks at the fields named, or at all if there are none.
 func takeSurvey(ctx context.Context, task *emotion.Task, fields []string) (*survey, error) {
 	docs := task.Train.Docs
-	s := &survey{Target: task.Target, rows: len(docs)}
+	s := &survey{Rows: len(docs), Labels: len(task.Labels), kind: task.Kind}
 	var textBytes, contextBytes, articleBytes, voted int
 	articles, users, products := names{}, names{}, names{}
 	for i := range docs {
@@ -56,11 +54,11 @@ func takeSurvey(ctx context.Context, task *emotion.Task, fields []string) (*surv
 		{"user", users.recur(), 0}, {"product", products.recur(), 0}, {"votes", voted > 0, 0},
 	} {
 		if field.useful && (linear.Features{Fields: fields}).Allows(field.name) {
-			s.fields, s.sideTokens = append(s.fields, field.name), s.sideTokens+float64(field.bytes)
+			s.fields, s.SideTokens = append(s.fields, field.name), s.SideTokens+float64(field.bytes)
 		}
 	}
 	tokens, han, err := s.perByte(ctx, docs)
-	s.tokens, s.han, s.sideTokens = tokens*float64(textBytes), han*float64(textBytes), tokens*s.sideTokens
+	s.Tokens, s.Han, s.SideTokens = tokens*float64(textBytes), han*float64(textBytes), tokens*s.SideTokens
 	return s, err
 }
 
@@ -99,14 +97,10 @@ func (n names) recur() bool {
 	return rows > 0 && rows >= rowsPerName*len(n)
 }
 
-func (s *survey) length() float64       { return s.tokens / float64(s.rows) }
+func (s *survey) length() float64       { return s.Tokens / float64(s.Rows) }
 func (s *survey) long() bool            { return s.length() >= longText }
 func (s *survey) chinese() bool         { return s.script.Chinese() }
 func (s *survey) has(field string) bool { return slices.Contains(s.fields, field) }
-
-// topical reports whether the answers are readers' votes on long texts. Those
-// follow the subject more than the wording.
-func (s *survey) topical() bool { return s.long() && s.Kind == emotion.VoteShares }
 
 // wordTokenizer returns what cuts the texts into words.
 func (s *survey) wordTokenizer() emotion.Tokenizer {
@@ -127,5 +121,5 @@ func (s *survey) String() string {
 	if len(s.fields) > 0 {
 		with = ", with " + strings.Join(s.fields, ", ")
 	}
-	return fmt.Sprintf("%d training rows of about %.0f %s%s; %s, %d labels", s.rows, s.length(), unit, with, s.Kind, len(s.Labels))
+	return fmt.Sprintf("%d training rows of about %.0f %s%s; %s, %d labels", s.Rows, s.length(), unit, with, s.kind, s.Labels)
 }

@@ -266,7 +266,7 @@ func TestEvidenceSumsMembersThatCutDifferently(t *testing.T) {
 	doc := examples[1].Document
 	doc.Text = "高兴 good! 房间很好"
 	totals := func(model emotion.Model) (e emotion.Evidence, sums [3]float64) {
-		e, err := model.(*emotion.Trained).Scorer().(emotion.Witness).Evidence(doc, 1)
+		e, err := model.(*emotion.Trained).Scorer().(emotion.EvidenceScorer).Evidence(doc, 1)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/affect/affect/emotion"
 )
 
-// Evidence implements [emotion.Witness]. It is the weighted sum of the evidence
+// Evidence implements [emotion.EvidenceScorer]. It is the weighted sum of the evidence
 // of the members that give any, on the tokens of the one that cuts finest.
 func (s *scorer) Evidence(doc emotion.Document, label int) (emotion.Evidence, error) {
 	var (
@@ -16,11 +16,11 @@ func (s *scorer) Evidence(doc emotion.Document, label int) (emotion.Evidence, er
 		weights []float64
 	)
 	for i, member := range s.members {
-		witness, ok := member.(emotion.Witness)
+		explaining, ok := member.(emotion.EvidenceScorer)
 		if !ok {
 			continue
 		}
-		evidence, err := witness.Evidence(doc, label)
+		evidence, err := explaining.Evidence(doc, label)
 		if errors.Is(err, errors.ErrUnsupported) {
 			continue
 		} else if err != nil {

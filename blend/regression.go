@@ -1,12 +1,13 @@
 package blend
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/convex"
+	"github.com/affect/affect/internal/kernel"
 )
 
 // term is logits that may be added to those of some rows: a row for each, or one for all.
@@ -25,24 +26,9 @@ type regression struct {
 	force float64
 }
 
-// solve descends, in the terms' units, by the steps of Barzilai and Borwein,
-// halved until they gain.
 func (r regression) solve() (weights []float64) {
-	const mostTries, flat = 200, 0.05
-	n := len(r.terms)
-	at, gradient, next, nextGradient := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
-	loss, step := r.loss(gradient, at), 1/(r.force+float64(len(r.rows.Docs)))
-	for try := 0; try < mostTries && floats.Norm(gradient, 2) > flat; try++ {
-		nextLoss := r.loss(nextGradient, floats.AddScaledTo(next, at, -step, gradient))
-		if !(nextLoss < loss) {
-			step /= 2
-			continue
-		}
-		squares := floats.Dot(gradient, gradient)
-		step *= squares / (squares - floats.Dot(gradient, nextGradient))
-		loss, at, next, gradient, nextGradient = nextLoss, next, at, nextGradient, gradient
-	}
-	return r.weights(at)
+	const flat = 0.05
+	return r.weights(convex.Minimize(r.loss, make([]float64, len(r.terms)), flat))
 }
 
 // weights returns the weights that lie so many units from the priors.
@@ -80,15 +66,16 @@ func (t term) row(i, width int) []float32 { return t.logits[i*width%len(t.logits
 
 // crossEntropy returns the loss of a row, and replaces its logits by their gradient.
 func crossEntropy(kind emotion.Kind, logits []float64, answer []float32) (loss float64) {
-	total := floats.LogSumExp(logits)
 	for label, logit := range logits {
-		right := float64(answer[label])
-		if kind == emotion.MultiLabel {
-			total = max(logit, 0) + math.Log1p(math.Exp(-math.Abs(logit)))
-			loss += (1 - right) * total
-		}
-		loss += right * (total - logit)
-		logits[label] = math.Exp(logit-total) - right
+		loss -= float64(answer[label]) * logit
+	}
+	if kind == emotion.MultiLabel {
+		loss += kernel.Sigmoids(logits)
+	} else {
+		loss += kernel.Softmax(logits)
+	}
+	for label, right := range answer {
+		logits[label] -= float64(right)
 	}
 	return loss
 }

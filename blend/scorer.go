@@ -48,6 +48,9 @@ func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
 	return nil
 }
 
+// Fields implements [emotion.FieldReader].
+func (s *scorer) Fields() []string { return emotion.FieldsOf(s.members...) }
+
 // Family implements [emotion.Scorer].
 func (s *scorer) Family() emotion.Family { return s.options }
 
@@ -70,13 +73,13 @@ func (s *scorer) HeldOut() ([]float32, emotion.Rows) {
 	return logits, rows
 }
 
-// Embed implements [emotion.Embedder]. It puts the members' vectors side by
+// Embed implements [emotion.VectorScorer]. It puts the members' vectors side by
 // side, at lengths that make a dot product the weighted sum of their cosines.
 // If no member has vectors, the logits serve.
 func (s *scorer) Embed(docs []emotion.Document) ([][]float32, error) {
 	vectors, found := make([][]float32, len(docs)), false
 	for i, member := range s.members {
-		embedder, ok := member.(emotion.Embedder)
+		embedder, ok := member.(emotion.VectorScorer)
 		if !ok {
 			continue
 		}

@@ -53,6 +53,9 @@ func (t *trainer) fitWeights() {
 		}
 	}
 	weights := t.solve(weightForce, terms...)
+	for i := 0; t.start != nil && i < len(terms); i++ {
+		weights[i] = terms[i].prior + t.task.Trust*(weights[i]-terms[i].prior)
+	}
 	t.baseWeight = weights[0]
 	for i, m := range t.members {
 		m.weight = min(max(weights[i+1], minWeight), maxWeight)

@@ -76,7 +76,7 @@ func TestCalibrationSurvivesWildLogits(t *testing.T) {
 	for _, kind := range []Kind{SingleLabel, MultiLabel, VoteShares} {
 		for _, boast := range []float64{0, -5, 1e30} {
 			model := fitted(simulate(kind, 200, boast), Training{})
-			if err := model.calibration.validate(model.target); err != nil {
+			if err := model.calibration.Validate(3, kind == MultiLabel); err != nil {
 				t.Errorf("%s × %v: %v: %+v", kind, boast, err, model.calibration)
 			}
 		}

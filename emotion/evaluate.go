@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/affect/affect/internal/split"
 )
 
 // MaxFolds is the most folds of a cross-validation.
@@ -61,7 +63,8 @@ func CrossValidate(ctx context.Context, learner Learner, examples []Example, fol
 		return CrossValidation{}, fmt.Errorf("%d rows cannot be cut into %d folds: the folds must number from 2 to %d, and each needs a row", answered, folds, MaxFolds)
 	}
 	ctx = WithWorkers(ctx, t.Threads)
-	parts := splitter{target.Kind, rows, slices.Repeat([]float64{1 / float64(folds)}, folds), false}.split(t.Seed)
+	plan := split.Plan{Labels: len(target.Labels), Shares: slices.Repeat([]float64{1 / float64(folds)}, folds), Seed: t.Seed}
+	parts := plan.CutAmong(target.keysOf(rows, t.Threads), rows.answered())
 	var result CrossValidation
 	all := make([]Prediction, len(examples))
 	for fold := range folds {

@@ -23,6 +23,12 @@ type Family interface {
 	Restore(from store.Store, target Target) (Scorer, error)
 }
 
+// Refiner is a Family that is too dear to train twice. Where a model of it is to
+// learn its validation rows too, it does so by Refine, going on from task.Start.
+type Refiner interface {
+	Refine(ctx context.Context, task *Task) (Scorer, error)
+}
+
 // Scorer is the trained core of a model. It is safe for concurrent use.
 type Scorer interface {
 	// Score writes a row of logits for each document, one for each label: a
@@ -35,13 +41,14 @@ type Scorer interface {
 	Save(into store.Store) error
 }
 
-// Witness is a Scorer that gives the evidence for a label, by its index.
-type Witness interface {
+// EvidenceScorer is a Scorer that gives the evidence for a label, by its index.
+// It makes its model an [Explainer].
+type EvidenceScorer interface {
 	Evidence(doc Document, label int) (Evidence, error)
 }
 
-// Embedder is a Scorer that gives each document a vector.
-type Embedder interface {
+// VectorScorer is a Scorer that gives each document a vector. It makes its model a [Vectorizer].
+type VectorScorer interface {
 	Embed(docs []Document) ([][]float32, error)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/affect/affect/internal/experience"
 	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/options"
 )
@@ -29,6 +30,13 @@ func Fit(ctx context.Context, family Family, examples []Example, t Training) (Mo
 		return nil, err
 	}
 	ctx = WithWorkers(ctx, t.Threads)
+	from, _ := t.From.(*Trained)
+	var plan experience.Plan
+	if from != nil {
+		if plan, err = task.goOnFrom(ctx, from); err != nil {
+			return nil, err
+		}
+	}
 	scorer, stopped := family.Train(ctx, task)
 	switch {
 	case stopped != nil && (scorer == nil || !errors.Is(stopped, ctx.Err())):
@@ -37,14 +45,15 @@ func Fit(ctx context.Context, family Family, examples []Example, t Training) (Mo
 		return nil, fmt.Errorf("%T trained no scorer", family)
 	}
 	// A model that was stopped early deserves sound probabilities too.
-	logits, rows, err := task.heldOut(context.WithoutCancel(ctx), scorer)
+	logits, rows, refitted, err := task.heldOut(context.WithoutCancel(ctx), scorer)
 	if err != nil {
 		return nil, err
 	}
-	if from, ok := t.From.(*Trained); ok && len(logits) == 0 {
-		return newTrained(scorer, task.Target, from.calibration), stopped
+	calibration := task.calibrate(logits, rows)
+	if from != nil {
+		calibration = task.recalibrate(from.calibration, calibration, len(rows.Docs))
 	}
-	return newTrained(scorer, task.Target, calibrate(task.Target, logits, rows)), stopped
+	return newTrained(scorer, task.Target, calibration, task.before.After(task.lesson(refitted), plan)), stopped
 }
 
 func resolve(family Family) (Family, error) {
@@ -54,16 +63,16 @@ func resolve(family Family) (Family, error) {
 	return options.Resolve(family)
 }
 
-// heldOut returns the scorer's logits for rows that it did not learn from.
-func (t *Task) heldOut(ctx context.Context, scorer Scorer) ([]float32, Rows, error) {
+// heldOut returns the scorer's logits for rows that it had not learned, and whether it has since.
+func (t *Task) heldOut(ctx context.Context, scorer Scorer) (_ []float32, _ Rows, refitted bool, _ error) {
 	if refitted, ok := scorer.(Refitted); ok {
 		switch logits, rows := refitted.HeldOut(); {
 		case len(logits) != len(rows.Docs)*len(t.Labels) || !kernel.Finite(logits...):
-			return nil, Rows{}, fmt.Errorf("the held-out logits of %T are not a row of numbers for each document", scorer)
+			return nil, Rows{}, false, fmt.Errorf("the held-out logits of %T are not a row of numbers for each document", scorer)
 		case len(logits) > 0:
-			return logits, rows, nil
+			return logits, rows, true, nil
 		}
 	}
 	logits, err := t.Logits(ctx, scorer, t.Validation.Docs)
-	return logits, t.Validation, err
+	return logits, t.Validation, false, err
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/parallel"
 	"github.com/affect/affect/store"
 )
@@ -242,7 +243,7 @@ func TestInputVotesMatchInAnyLetterCase(t *testing.T) {
 	docs := []Document{{Votes: map[string]float64{"anger": 3}}, examples[0].Document}
 	batch := must(model.PredictBatch(t.Context(), docs))
 	for _, p := range append(batch, must(model.Predict(t.Context(), docs[1]))) {
-		if math.Abs(p.Scores["a"]-sigmoid(3)) > 1e-6 {
+		if math.Abs(p.Scores["a"]-kernel.Sigmoid(3)) > 1e-6 {
 			t.Errorf("scores %v", p.Scores)
 		}
 	}

@@ -3,6 +3,8 @@ package emotion
 import (
 	"math"
 	"slices"
+
+	"github.com/affect/affect/internal/kernel"
 )
 
 // Metrics say how well predictions match the right answers. Where votes are
@@ -106,7 +108,7 @@ func (t *tally) add(answer []float32, p *Prediction) {
 		t.addSet(answer, p)
 		return
 	}
-	right := argmax(answer)
+	right := kernel.Argmax(answer)
 	if answer[guess] == answer[right] {
 		right = guess
 		t.Accuracy++

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/affect/affect/internal/experience"
+	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/store"
 )
 
@@ -16,13 +18,15 @@ import (
 //	                              ↑          ↑        ↑
 //	                              └────── Sources ────┘
 //
-// Without Document, Sentence reads the whole text as one sequence. Without
-// either, the sources alone are the model.
+// Without Document, Sentence reads the whole text as one sequence. Text, such as a
+// transformer, takes the place of all four; Tokenizer and Words then serve only the
+// sources that read text. With neither Text nor Sentence, the sources alone are the model.
 type Network struct {
 	Tokenizer  Tokenizer       `yaml:"tokenizer" help:"cuts text into words and sentences"`
 	Words      WordVectors     `yaml:"words" help:"gives each word a vector"`
 	Sentence   SentenceEncoder `yaml:"sentence" help:"reads the words of a sentence; none leaves the text out"`
 	Document   DocumentEncoder `yaml:"document" help:"reads the sentences; none makes the whole text one sentence"`
+	Text       TextEncoder     `yaml:"text" help:"reads the whole text with a tokenizer of its own, in place of sentence and document"`
 	Sources    []SideSource    `yaml:"sources" help:"what is known around the text"`
 	Classifier Classifier      `yaml:"classifier" help:"turns the joined vector into scores"`
 	Optimizer  Optimizer       `yaml:"optimizer" help:"how the network is trained"`
@@ -36,8 +40,10 @@ func (n Network) Validate() error {
 	switch {
 	case n.Classifier == nil:
 		return errors.New("a network needs a classifier")
-	case n.Sentence == nil && len(n.Sources) == 0:
-		return errors.New("a network needs a sentence encoder or a side source")
+	case n.textEncoder() == nil && len(n.Sources) == 0:
+		return errors.New("a network needs a sentence encoder, a text encoder or a side source")
+	case n.Text != nil && (n.Sentence != nil || n.Document != nil):
+		return errors.New("a text encoder takes the place of the sentence and document encoders; set those to none")
 	case n.Sentence == nil && n.Document != nil:
 		return errors.New("a document encoder needs a sentence encoder; set both to none to leave the text out")
 	case slices.Contains(n.Sources, nil):
@@ -65,13 +71,41 @@ func (n Network) Train(ctx context.Context, task *Task) (Scorer, error) {
 		return nil, err
 	}
 	corpus.renumber(net.words.Vocabulary)
-	trained, err := newTrainer(net, corpus).run(ctx)
+	trained, err := net.train(ctx, corpus)
 	if !trained {
 		return nil, err
 	}
 	err = cmp.Or(err, net.choosePrecision(ctx, task))
 	net.settled = true
 	return net, err
+}
+
+// refiningEpochs is what [Network.Refine] costs, with the validation rows.
+const refiningEpochs = 1.1
+
+// Refine implements [Refiner], by one epoch at a lower rate.
+func (n Network) Refine(ctx context.Context, task *Task) (Scorer, error) {
+	const gentle = 0.3
+	once := *task
+	once.Epochs = 1
+	n.Optimizer.Rate *= gentle
+	return n.Train(ctx, &once)
+}
+
+// Assemble returns the network as its parts start, with no training and no
+// calibration. It serves parts whose weights all come from a file.
+func (n Network) Assemble(ctx context.Context, target Target) (*Trained, error) {
+	n, err := options.Resolve(n)
+	if err := cmp.Or(err, target.validate()); err != nil {
+		return nil, err
+	}
+	task := &Task{Target: target}
+	net, _, err := n.begin(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	net.settled = true
+	return newTrained(net, target, target.calibrate(nil, Rows{}), experience.Unknown()), net.choosePrecision(ctx, task)
 }
 
 // begin builds a new network for the task.
@@ -88,7 +122,7 @@ func (n Network) begin(ctx context.Context, task *Task) (*network, *Corpus, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	if corpus.Counter.Len() == 0 && n.readsOnlyText() {
+	if corpus.Counter.Len() == 0 && n.Text == nil && len(n.sideTexts()) == len(n.Sources) {
 		return nil, nil, errors.New("the training texts have no words to learn from")
 	}
 	net, err := n.build(state, task.Target, n.Tokenizer, corpus)
@@ -118,7 +152,7 @@ func (n Network) fitTo(task *Task) (Network, error) {
 		}
 		return absent
 	})
-	if n.Sentence == nil && len(n.Sources) == 0 {
+	if n.textEncoder() == nil && len(n.Sources) == 0 {
 		return n, errors.New("the network reads no text, and no training row has any of its sources")
 	}
 	var err error
@@ -134,12 +168,23 @@ func describe(part any) string {
 	return fmt.Sprintf("%T", part)
 }
 
-// texts lists all that the network reads text from.
-func (n Network) texts() []TextSource {
-	var texts []TextSource
+// textEncoder returns what reads the text, or nil.
+func (n Network) textEncoder() TextEncoder {
 	if n.Sentence != nil {
-		texts = append(texts, mainText{})
+		return wordPipeline{n.Sentence, n.Document}
 	}
+	return n.Text
+}
+
+// texts lists all that the network reads with its own tokenizer and words.
+func (n Network) texts() []TextSource {
+	if n.Sentence == nil {
+		return n.sideTexts()
+	}
+	return append([]TextSource{wordPipeline{}}, n.sideTexts()...)
+}
+
+func (n Network) sideTexts() (texts []TextSource) {
 	for _, source := range n.Sources {
 		if text, ok := source.(TextSource); ok {
 			texts = append(texts, text)
@@ -147,17 +192,6 @@ func (n Network) texts() []TextSource {
 	}
 	return texts
 }
-
-func (n Network) readsOnlyText() bool {
-	return !slices.ContainsFunc(n.Sources, func(source SideSource) bool {
-		_, text := source.(TextSource)
-		return !text
-	})
-}
-
-type mainText struct{}
-
-func (mainText) AppendTexts(texts []string, doc *Document) []string { return append(texts, doc.Text) }
 
 // cloneWeights copies what training may change.
 func cloneWeights(from store.Store) store.Store {

@@ -44,12 +44,10 @@ func (net *network) buildParts(b *Builder) (err error) {
 		widths[source.Join] += source.Width
 		net.sources = append(net.sources, source)
 	}
-	if n.Sentence != nil {
-		if net.text, err = newReader(b, mainText{}, n.Sentence, n.Document, widths[Condition]); err != nil {
-			return err
-		}
-		widths[Concat] += net.text.Width
+	if err := net.buildText(b, widths[Condition]); err != nil {
+		return err
 	}
+	widths[Concat] += net.text.Width
 	for _, source := range net.sources {
 		if err := net.checkJoin(source); err != nil {
 			return fmt.Errorf("source %s joins by %s, but %w", source.Name, source.Join, err)
@@ -61,20 +59,36 @@ func (net *network) buildParts(b *Builder) (err error) {
 	return nil
 }
 
-func (net *network) checkJoin(source Source) error {
-	encoders := describe(net.options.Sentence)
-	if net.options.Document != nil {
-		encoders += " and " + describe(net.options.Document)
+func (net *network) buildText(b *Builder, condition int) (err error) {
+	switch n := &net.options; {
+	case n.Sentence != nil:
+		net.text, err = n.textEncoder().Build(b, condition)
+	case n.Text != nil:
+		net.text, err = n.Text.Build(b.Sub("text"), condition)
+		if err = cmp.Or(err, net.params.Err()); err == nil && (net.text.Encode == nil || net.text.Tokenizer == nil) {
+			err = errors.New("it lacks Encode or a Tokenizer")
+		}
+		if err != nil {
+			return fmt.Errorf("text encoder %s: %w", describe(n.Text), err)
+		}
+		if net.text.Settled != nil {
+			n.Text = net.text.Settled
+		}
 	}
+	return err
+}
+
+func (net *network) checkJoin(source Source) error {
+	encoders := describe(net.options.textEncoder())
 	switch {
 	case source.Join == Concat:
 	case source.Join != Product && source.Join != Condition:
 		return errors.New("the joins are concat, product and condition")
-	case net.text == nil:
+	case net.text.Encode == nil:
 		return errors.New("the network does not read the text; join it by concat")
 	case source.Join == Product && source.Width != net.text.Width:
 		return fmt.Errorf("it is %d wide and the text's vector from %s is %d", source.Width, encoders, net.text.Width)
-	case source.Join == Condition && !net.text.sentence.Conditioned && !net.text.document.Conditioned:
+	case source.Join == Condition && !net.text.Conditioned:
 		return fmt.Errorf("nothing in %s uses its %d numbers; pool by attention, or join it by concat", encoders, source.Width)
 	}
 	return nil

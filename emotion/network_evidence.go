@@ -20,13 +20,41 @@ func (p *probe) attach(g *nn.Graph, s *Sequences, first int) {
 		s.Trees = &p.fresh
 		return
 	}
-	words, faded := s.Vectors, g.Scale(s.Vectors, p.strength)
-	s.Vectors = faded
+	places := g.Ints(s.Vectors.Rows)
+	for i := range places {
+		places[i] = int32(first + i)
+	}
+	s.Vectors = p.watch(g, s.Vectors, places)
+}
+
+func (p *probe) watch(g *nn.Graph, vectors *nn.Value, places []int32) *nn.Value {
+	faded := g.New(vectors.Rows, vectors.Cols)
+	for i, place := range places {
+		if copy(faded.Row(i), vectors.Row(i)); place != nn.None {
+			kernel.Scale(faded.Row(i), p.strength, faded.Row(i))
+		}
+	}
 	g.OnBackward(func() {
-		for i := range words.Rows {
-			p.weights[first+i] += float64(kernel.Dot(words.Row(i), faded.GradRow(i))) / fadeSteps
+		for i, place := range places {
+			if place != nn.None {
+				p.weights[place] += float64(kernel.Dot(vectors.Row(i), faded.GradRow(i))) / fadeSteps
+			}
 		}
 	})
+	return faded
+}
+
+// Watching reports whether the pass weighs the tokens of its one document, to explain it.
+func (b *Batch) Watching() bool { return b.probe != nil && b.probe.weights != nil }
+
+// Watch returns the vectors that a [TextEncoder] goes on with in place of those of its
+// tokens, while [Batch.Watching]. For each row, places has the index of its token as
+// [Text.Tokenizer] cuts the text, or [nn.None] for a marker that is no part of it.
+func (b *Batch) Watch(g *nn.Graph, vectors *nn.Value, places []int32) *nn.Value {
+	if !b.Watching() {
+		return vectors
+	}
+	return b.probe.watch(g, vectors, places)
 }
 
 // collectTrees changes the fresh trees from counting rows to offsets in the text.
@@ -44,7 +72,7 @@ func (p *probe) collectTrees(first int) {
 // sideProbe returns the probe for a source that has just read b.texts. If that
 // was the text itself, its words have weight by this way too.
 func (b *Batch) sideProbe() *probe {
-	if b.probe == nil || b.probe.weights == nil || len(b.texts) != 1 || b.texts[0] != b.Docs[0].Text {
+	if !b.Watching() || b.net.options.Text != nil || len(b.texts) != 1 || b.texts[0] != b.Docs[0].Text {
 		return nil
 	}
 	return b.probe
@@ -52,7 +80,7 @@ func (b *Batch) sideProbe() *probe {
 
 const fadeSteps = 8
 
-// Evidence implements [Witness]. The score that it shares out is the label's
+// Evidence implements [EvidenceScorer]. The score that it shares out is the label's
 // logit less the mean of all logits. Words get their integrated gradients, from
 // zero vectors to their own, and a source gets what is lost without it.
 func (net *network) Evidence(doc Document, label int) (Evidence, error) {
@@ -67,8 +95,12 @@ func (net *network) Evidence(doc Document, label int) (Evidence, error) {
 	defer e.release()
 
 	var tokens Tokens
-	if net.tokenizer != nil {
-		if err := net.tokenizer.Tokenize(doc.Text, &tokens); err != nil {
+	tokenizer := net.text.Tokenizer
+	if tokenizer == nil {
+		tokenizer = net.tokenizer
+	}
+	if tokenizer != nil {
+		if err := tokenizer.Tokenize(doc.Text, &tokens); err != nil {
 			return Evidence{}, err
 		}
 	}
@@ -118,7 +150,7 @@ func (e explainer) score(p *probe, without int) (float32, error) {
 
 func (e explainer) wordWeights(tokens *Tokens) ([]float64, error) {
 	p := probe{tokens: tokens, weights: make([]float64, tokens.Len())}
-	for step := 0; step < fadeSteps && e.of.words.Embed != nil; step++ {
+	for step := 0; step < fadeSteps && (e.of.words.Embed != nil || e.of.text.Encode != nil); step++ {
 		p.strength = (float32(step) + 0.5) / fadeSteps
 		if _, err := e.score(&p, -1); err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/nn"
 	"github.com/affect/affect/store"
 )
@@ -20,12 +21,12 @@ type network struct {
 
 	tokenizer Tokenizer
 	words     Words
-	text      *Reader // nil if the sources alone are the model
+	text      Text // empty if the sources alone are the model
 	sources   []Source
 	head      Head
 }
 
-// Batch is one pass of some documents through a network, as a side source sees it.
+// Batch is one pass of some documents through a network, as a side source or a text encoder sees it.
 type Batch struct {
 	*nn.Graph
 	Docs []Document
@@ -72,6 +73,32 @@ func (b *Batch) release() {
 	batches.Put(b)
 }
 
+// AddPiece adds a share of the vector of one piece of a long text to row doc of sum.
+// Pieces take turns in a graph of their own and run again when their gradients are due
+// (gradient checkpointing), so memory follows the piece and not the text. Encode
+// gets row doc of condition, if that is not nil, and returns one row.
+func (b *Batch) AddPiece(sum *nn.Value, doc int, share float32, condition *nn.Value, encode func(g *nn.Graph, condition *nn.Value) *nn.Value) {
+	b.pass.Seed += 1 << 32 // far from the seeds of the other shards
+	g, pass := &b.pieces, b.pass
+	run := func() (vector, own *nn.Value) {
+		if g.Reset(pass); condition != nil {
+			own = g.Wrap(kernel.NewMatrix(condition.Row(doc), 1, condition.Cols))
+		}
+		return encode(g, own), own
+	}
+	vector, _ := run()
+	kernel.Axpy(sum.Row(doc), share, vector.Row(0))
+	if b.AddLoss(g.Loss()); b.Recording() {
+		b.OnBackward(func() {
+			vector, own := run()
+			kernel.Axpy(vector.GradRow(0), share, sum.GradRow(doc))
+			if g.Backward(); own != nil {
+				kernel.Axpy(condition.GradRow(doc), 1, own.GradRow(0))
+			}
+		})
+	}
+}
+
 func (b *Batch) present(source int) []bool { return b.has[source*len(b.Docs):][:len(b.Docs)] }
 
 // join appends the sources that join in this way to b.joined.
@@ -98,7 +125,7 @@ func (b *Batch) join(how Join, neutral float32) error {
 // vectors returns what the classifier reads.
 func (b *Batch) vectors() (*nn.Value, error) {
 	b.joined = b.joined[:0]
-	if b.net.text != nil {
+	if b.net.text.Encode != nil {
 		text, err := b.textVectors()
 		if err != nil {
 			return nil, err
@@ -119,9 +146,12 @@ func (b *Batch) textVectors() (*nn.Value, error) {
 	if len(b.joined) > 0 {
 		condition, b.joined = b.Concat(b.joined...), b.joined[:0]
 	}
-	text, err := b.net.text.readEach(b, condition)
+	text, err := b.net.text.Encode(b, condition)
 	if err != nil {
 		return nil, err
+	}
+	if text.Rows != len(b.Docs) || text.Cols != b.net.text.Width {
+		return nil, fmt.Errorf("the text encoder gave %d×%d numbers, not %d×%d", text.Rows, text.Cols, len(b.Docs), b.net.text.Width)
 	}
 	if err := b.join(Product, 1); err != nil {
 		return nil, err
@@ -155,7 +185,7 @@ func (net *network) Score(docs []Document, logits []float32) error {
 	return nil
 }
 
-// Embed implements [Embedder].
+// Embed implements [VectorScorer].
 func (net *network) Embed(docs []Document) ([][]float32, error) {
 	b := batches.Get().(*Batch)
 	defer b.release()
@@ -165,6 +195,15 @@ func (net *network) Embed(docs []Document) ([][]float32, error) {
 		return nil, err
 	}
 	return slices.Collect(slices.Chunk(slices.Clone(x.Data().Data), x.Cols)), nil
+}
+
+// Fields implements [FieldReader].
+func (net *network) Fields() []string {
+	fields := FieldsOf(net.options.Sources...)
+	if fields == nil || net.text.Encode == nil {
+		return fields
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(fields, net.text.Fields, []string{"text"}))))
 }
 
 // Family implements [Scorer].

@@ -3,6 +3,7 @@ package emotion
 import (
 	"context"
 
+	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/nn"
 )
 
@@ -60,13 +61,13 @@ func (t Target) compare(exact, rounded []float32, answers [][]float32) (changed,
 	width := len(t.Labels)
 	for i, answer := range answers {
 		a, b := exact[i*width:][:width], rounded[i*width:][:width]
-		differ := argmax(a) != argmax(b)
+		differ := kernel.Argmax(a) != kernel.Argmax(b)
 		for label := range a {
 			differ = differ || t.Kind == MultiLabel && a[label] > 0 != (b[label] > 0)
 		}
 		if differ {
 			changed++
-			lost += float64(answer[argmax(a)] - answer[argmax(b)])
+			lost += float64(answer[kernel.Argmax(a)] - answer[kernel.Argmax(b)])
 		}
 	}
 	return changed / float64(len(answers)), lost / float64(len(answers))

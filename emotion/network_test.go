@@ -120,7 +120,7 @@ func TestEachSourceCarriesItsSignal(t *testing.T) {
 	}{
 		{fusion.Article{Sentence: small}, func(d *emotion.Document, label string, _ int) { d.Article = label }},
 		{fusion.Context{Sentence: small}, func(d *emotion.Document, label string, _ int) { d.Context = []string{"", label} }},
-		{fusion.Votes{}, func(d *emotion.Document, label string, _ int) { d.Votes = map[string]float64{label: 7, "other": 1} }},
+		{fusion.Votes{}, func(d *emotion.Document, label string, _ int) { d.Votes = map[string]float64{label: 7, "other": 8} }},
 		{fusion.User{Join: emotion.Concat}, func(d *emotion.Document, label string, _ int) { d.User = label }},
 		{fusion.Product{Join: emotion.Concat}, func(d *emotion.Document, label string, _ int) { d.Product = label }},
 		{fusion.Category{Column: "shop"}, func(d *emotion.Document, label string, _ int) { d.Extra = map[string]string{"Shop": label} }},

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/affect/affect/internal/calibrate"
 	"github.com/affect/affect/internal/kernel"
 )
 
@@ -41,7 +42,7 @@ func (t Target) Quality(logits []float32, rows Rows) float64 {
 	default:
 		// Rows near the boundary count in part.
 		softness := 0.15*mean(func(logits, answer []float32) float64 { return math.Abs(margin(logits, answer)) }) + 1e-30
-		ranking = mean(func(logits, answer []float32) float64 { return sigmoid(margin(logits, answer) / softness) })
+		ranking = mean(func(logits, answer []float32) float64 { return kernel.Sigmoid(margin(logits, answer) / softness) })
 	}
 	p := make([]float32, width)
 	brier := mean(func(logits, answer []float32) (sum float64) {
@@ -58,7 +59,7 @@ func (t Target) Quality(logits []float32, rows Rows) float64 {
 
 // margin is the lead of the right label over its best rival.
 func margin(logits, answer []float32) float64 {
-	right, rival := argmax(answer), math.Inf(-1)
+	right, rival := kernel.Argmax(answer), math.Inf(-1)
 	for label, logit := range logits {
 		if label != right {
 			rival = max(rival, float64(logit))
@@ -71,8 +72,8 @@ func margin(logits, answer []float32) float64 {
 func macroCurve(width int, logits []float32, rows Rows) float64 {
 	var sum, labels float64
 	for label := range width {
-		if c := traceCurve(rankRows(logits, rows, label)); c.positives > 0 {
-			sum += (c.bestF1 + c.averagePrecision) / 2
+		if c := calibrate.CurveOf(logits, rows.Answers, label); c.Positives > 0 {
+			sum += (c.BestF1 + c.AveragePrecision) / 2
 			labels++
 		}
 	}

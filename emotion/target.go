@@ -11,6 +11,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/affect/affect/internal/calibrate"
+	"github.com/affect/affect/internal/kernel"
 )
 
 // Kind is the form of the answer that a model gives.
@@ -55,32 +58,17 @@ func (t Target) Probabilities(row []float32) { toProbabilities(t.Kind, row) }
 
 func toProbabilities[F float32 | float64](kind Kind, row []F) {
 	if kind == MultiLabel {
-		for i, logit := range row {
-			row[i] = F(sigmoid(float64(logit)))
-		}
-		return
-	}
-	top, sum := row[argmax(row)], 0.0
-	for i, logit := range row {
-		e := math.Exp(float64(logit - top))
-		row[i], sum = F(e), sum+e
-	}
-	for i := range row {
-		row[i] /= F(sum)
+		kernel.Sigmoids(row)
+	} else {
+		kernel.Softmax(row)
 	}
 }
 
-func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
-
-// argmax returns the first place of the greatest value.
-func argmax[F float32 | float64](row []F) int {
-	best := 0
-	for i, x := range row {
-		if x > row[best] {
-			best = i
-		}
+func (t Target) calibrate(logits []float32, rows Rows) calibrate.Calibration {
+	if t.Kind == MultiLabel {
+		return calibrate.Platt(len(t.Labels), logits, rows.Answers)
 	}
-	return best
+	return calibrate.Temperature(len(t.Labels), logits, rows.Answers)
 }
 
 func (t Target) validate() error {

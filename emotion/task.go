@@ -5,13 +5,17 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+
+	"github.com/affect/affect/internal/experience"
+	"github.com/affect/affect/internal/split"
 )
 
 // Rows are documents with their answers as numbers.
 type Rows struct {
 	Docs []Document
 	// Answers has a row for each document and a column for each label: ones for
-	// its labels, or its vote shares. A document without votes has zeros.
+	// its labels, or its vote shares. A document without votes has zeros. Going on
+	// from a model, training answers may lie anywhere from 0 to 1.
 	Answers [][]float32
 	Weights []float32 // each document's weight in the loss; zero if it has no answer
 	Voters  []float32 // where votes are the answer, each document's total; else nil
@@ -74,7 +78,9 @@ type Task struct {
 	// towards what these rows alone would make of it. Without Start it is 1.
 	Trust float64
 
-	places []int // of Train among the examples, if some were held out
+	places []int             // of Train among the examples, if some were held out
+	keys   []split.Row       // of the examples
+	before experience.Record // of Start
 }
 
 // NewTask checks the settings and the examples, finds the target, and holds
@@ -87,13 +93,13 @@ func NewTask(examples []Example, t Training) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	task := &Task{Training: t, Target: target, Trust: 1}
+	task := &Task{Training: t, Target: target, Trust: 1, before: experience.None()}
 	if t.From != nil {
 		from, ok := t.From.(*Trained)
 		if !ok || from.ready() != nil {
 			return nil, fmt.Errorf("training cannot go on from this %T: it is not the result of emotion.Fit", t.From)
 		}
-		task.Target, task.Start = from.Target(), from.scorer
+		task.Target, task.Start, task.before = from.Target(), from.scorer, from.experience
 	}
 	if err := task.validate(); err != nil {
 		return nil, err
@@ -110,6 +116,7 @@ func NewTask(examples []Example, t Training) (*Task, error) {
 	if err := task.holdOut(); err != nil {
 		return nil, err
 	}
+	task.dropTellingVotes()
 	if t.Balance {
 		task.balance()
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/affect/affect/internal/calibrate"
+	"github.com/affect/affect/internal/experience"
 	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/store"
 )
@@ -21,14 +23,15 @@ var ErrUntrained = errors.New("the model is not trained")
 type Trained struct {
 	scorer      Scorer
 	target      Target
-	calibration calibration
+	calibration calibrate.Calibration
+	experience  experience.Record
 	ratings     []float64
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-func newTrained(scorer Scorer, target Target, c calibration) *Trained {
-	return &Trained{scorer, target, c, target.Ratings()}
+func newTrained(scorer Scorer, target Target, c calibrate.Calibration, learned experience.Record) *Trained {
+	return &Trained{scorer, target, c, learned, target.Ratings()}
 }
 
 // Restore rebuilds a model of the family from what [Trained.Save] saved.
@@ -39,19 +42,23 @@ func Restore(family Family, from store.Store) (*Trained, error) {
 	}
 	var (
 		target Target
-		c      calibration
+		c      calibrate.Calibration
 	)
 	if err := cmp.Or(from.GetJSON("target", &target), from.GetJSON("calibration", &c)); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(target.validate(), c.validate(target)); err != nil {
+	learned := experience.Unknown()
+	if from.Has("experience") {
+		err = from.GetJSON("experience", &learned)
+	}
+	if err := cmp.Or(err, target.validate(), c.Validate(len(target.Labels), target.Kind == MultiLabel), learned.Validate(len(target.Labels))); err != nil {
 		return nil, err
 	}
 	scorer, err := family.Restore(from.Sub("scorer"), target)
 	if err != nil {
 		return nil, err
 	}
-	return newTrained(scorer, target, c), nil
+	return newTrained(scorer, target, c, learned), nil
 }
 
 // Save puts the state of the model, but not its family's options, into a store.
@@ -59,7 +66,8 @@ func (m *Trained) Save(into store.Store) error {
 	if err := m.ready(); err != nil {
 		return err
 	}
-	return cmp.Or(into.PutJSON("target", m.target), into.PutJSON("calibration", m.calibration), m.scorer.Save(into.Sub("scorer")))
+	return cmp.Or(into.PutJSON("target", m.target), into.PutJSON("calibration", m.calibration),
+		into.PutJSON("experience", m.experience), m.scorer.Save(into.Sub("scorer")))
 }
 
 func (m *Trained) ready() error {
@@ -117,8 +125,8 @@ func (m *Trained) PredictBatch(ctx context.Context, docs []Document) ([]Predicti
 // prediction reads one row of the workspace's logits.
 func (m *Trained) prediction(w *workspace, row int) Prediction {
 	labels := m.target.Labels
-	w.scores = m.calibration.appendLogits(w.scores[:0], w.logits[row*len(labels):][:len(labels)])
-	best := argmax(w.scores) // before rounding can make probabilities equal
+	w.scores = m.calibration.AppendLogits(w.scores[:0], w.logits[row*len(labels):][:len(labels)])
+	best := kernel.Argmax(w.scores) // before rounding can make probabilities equal
 	toProbabilities(m.target.Kind, w.scores)
 	p := Prediction{Label: labels[best], Scores: make(map[string]float64, len(labels))}
 	for i, label := range labels {
@@ -148,11 +156,11 @@ func (m *Trained) Explain(ctx context.Context, doc Document) (Explanation, error
 	if err != nil {
 		return Explanation{}, err
 	}
-	witness, ok := m.scorer.(Witness)
+	explaining, ok := m.scorer.(EvidenceScorer)
 	if !ok {
 		return Explanation{}, fmt.Errorf("a %T gives no explanations: %w", m.scorer.Family(), errors.ErrUnsupported)
 	}
-	evidence, err := witness.Evidence(m.target.input(doc), slices.Index(m.target.Labels, p.Label))
+	evidence, err := explaining.Evidence(m.target.input(doc), slices.Index(m.target.Labels, p.Label))
 	if err != nil {
 		return Explanation{}, withoutIndex(err)
 	}
@@ -164,7 +172,7 @@ func (m *Trained) Vectors(ctx context.Context, docs []Document) ([][]float32, er
 	if err := m.ready(); err != nil {
 		return nil, err
 	}
-	embedder, ok := m.scorer.(Embedder)
+	embedder, ok := m.scorer.(VectorScorer)
 	if !ok {
 		return nil, fmt.Errorf("a %T gives no document vectors: %w", m.scorer.Family(), errors.ErrUnsupported)
 	}

@@ -60,6 +60,8 @@ func TestEveryBuiltinPart(t *testing.T) {
 				err = TestSentenceEncoder(builtin[emotion.SentenceEncoder](part.Name))
 			case "document encoder":
 				err = TestDocumentEncoder(builtin[emotion.DocumentEncoder](part.Name))
+			case "text encoder":
+				err = TestTextEncoder(builtin[emotion.TextEncoder](part.Name))
 			case "side source":
 				err = TestSideSource(builtin[emotion.SideSource](part.Name))
 			case "classifier":

@@ -38,7 +38,7 @@ func Examples() []emotion.Example {
 		if i%7 != 6 {
 			doc.Article = fmt.Sprintf("story %d . %s", i%18, strings.Join(cues[label], " "))
 			doc.Votes = map[string]float64{"anger": 1, "joy": float64(i % 2), "sadness": 2}
-			doc.Votes[labels[label]] += 9
+			doc.Votes[labels[(label+i%5/4)%3]] += 9 // votes that always gave the label would be no input
 			doc.User, doc.Product = fmt.Sprint("user", i%5), fmt.Sprint("product", i%4)
 			doc.Context = []string{sentence(label), sentence(label)}[:1+i%2]
 			doc.Time = time.Date(2020, time.January, 1+5*i, 0, 0, 0, 0, time.UTC)

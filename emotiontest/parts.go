@@ -72,6 +72,36 @@ func TestSentenceEncoder(part emotion.SentenceEncoder) error {
 	return testEncoder(part, true, network)
 }
 
+// TestTextEncoder checks the shapes and gradients of an encoder of whole texts,
+// with and without a condition. Gradients are checked by finite differences, so give it a small one.
+func TestTextEncoder(part emotion.TextEncoder) error {
+	network, examples := host(), Examples()
+	network.Tokenizer, network.Words, network.Sentence, network.Text = nil, nil, nil, part
+	docs := []emotion.Document{{}, examples[0].Document, examples[1].Document, {Text: examples[2].Text, Aspect: "room"}}
+	on := func(condition int) check {
+		return rig{docs: docs, build: func(b *emotion.Builder) ([]pass, error) {
+			text, err := part.Build(b.Sub("encoder"), condition)
+			if text.Conditioned {
+				network.Sources = []emotion.SideSource{fusion.User{Dim: 3}}
+			}
+			var conditions *nn.Param
+			if condition > 0 {
+				conditions = b.Param("conditions", 2, condition, nn.Uniform(1))
+			}
+			return []pass{{len(docs), text.Width, func(batch *emotion.Batch) (*nn.Value, error) {
+				if conditions == nil {
+					return text.Encode(batch, nil)
+				}
+				return text.Encode(batch, batch.Lookup(conditions, []int32{0, 1, 1, 0}))
+			}}}, err
+		}}.on(examples)
+	}
+	if err := runChecks(resolved(&part), on(0), on(3)); err != nil {
+		return err
+	}
+	return runChecks(inModel(network))
+}
+
 // TestDocumentEncoder is [TestSentenceEncoder] for an encoder of sentences.
 func TestDocumentEncoder(part emotion.DocumentEncoder) error {
 	network := host()

@@ -3,7 +3,6 @@ package encoders
 import (
 	"math"
 
-	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/nn"
 )
 
@@ -79,7 +78,10 @@ func (a *autoencoder) grow(g *nn.Graph, x *nn.Value, spans nn.Spans) forest {
 	return w.forest
 }
 
-const pairsAtOnce = 96
+const (
+	pairsAtOnce = 96
+	noLength    = 1e-4
+)
 
 var never = float32(math.Inf(1))
 
@@ -119,13 +121,13 @@ func (w *grower) try(pairs []int32) {
 	defer g.Release(g.Mark())
 	parents, left, right := g.Matrix(len(pairs), width), g.Matrix(len(pairs), width), g.Matrix(len(pairs), width)
 	for i, slot := range pairs {
-		kernel.Add(parents.Row(i), w.halvesOf(w.node[slot]), w.halvesOf(w.node[w.after[slot]])[width:])
+		nn.Sum(parents.Row(i), w.halvesOf(w.node[slot]), w.halvesOf(w.node[w.after[slot]])[width:])
 	}
-	kernel.Tanh(parents.Data, parents.Data)
+	nn.TanhOf(parents.Data, parents.Data)
 	for i, slot := range pairs {
 		parent := parents.Row(i)
-		w.norms[slot] = float32(math.Sqrt(float64(kernel.Dot(parent, parent)) + 1e-12))
-		kernel.Scale(parent, 1/w.norms[slot], parent)
+		w.norms[slot] = float32(math.Sqrt(float64(nn.Dot(parent, parent)) + 1e-12))
+		nn.Scale(parent, 1/w.norms[slot], parent)
 		copy(w.candidates.Row(int(slot)), parent)
 	}
 	g.Multiply(left, parents, w.rebuild[0].W, w.rebuild[0].B)
@@ -133,7 +135,7 @@ func (w *grower) try(pairs []int32) {
 	for i, slot := range pairs {
 		a, b := w.node[slot], w.node[w.after[slot]]
 		share := w.share(a, b)
-		miss := share*kernel.Distance(left.Row(i), w.nodes.Row(int(a))) + (1-share)*kernel.Distance(right.Row(i), w.nodes.Row(int(b)))
+		miss := share*nn.Distance(left.Row(i), w.nodes.Row(int(a))) + (1-share)*nn.Distance(right.Row(i), w.nodes.Row(int(b)))
 		if !(miss < never) { // a diverging run must still finish its trees
 			miss = math.MaxFloat32
 		}
@@ -201,15 +203,18 @@ func (w *grower) backward(x *nn.Value) {
 		g.MultiplyBack(dParents.Slice(from, to), dHalves.Slice(from, to), w.halves.W)
 		for i := from; i < to; i++ {
 			parent, d := parents.Row(i), dParents.Row(i)
-			kernel.Axpy(d, -kernel.Dot(d, parent), parent) // the part along a unit vector changes nothing
-			kernel.Scale(d, 1/w.lengths[i], d)
-			kernel.Scale(squashed, w.lengths[i], parent)
-			kernel.TanhGrad(dHalvesOf(w.children[0][i])[:width], d, squashed)
-			kernel.TanhGrad(dHalvesOf(w.children[1][i])[width:], d, squashed)
+			if w.lengths[i] < noLength { // a zero vector has no direction to turn, and dividing by its length overflows
+				continue
+			}
+			nn.Axpy(d, -nn.Dot(d, parent), parent) // the part along a unit vector changes nothing
+			nn.Scale(d, 1/w.lengths[i], d)
+			nn.Scale(squashed, w.lengths[i], parent)
+			nn.TanhGrad(dHalvesOf(w.children[0][i])[:width], d, squashed)
+			nn.TanhGrad(dHalvesOf(w.children[1][i])[width:], d, squashed)
 		}
 	}
 	g.Learn(w.halves.W, w.halves.B, parents, dHalves)
 	for leaf := range w.leaves {
-		kernel.Axpy(x.GradRow(leaf), 1, w.nodes.GradRow(leaf))
+		nn.Axpy(x.GradRow(leaf), 1, w.nodes.GradRow(leaf))
 	}
 }

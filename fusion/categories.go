@@ -120,3 +120,12 @@ func needColumn(column string) error {
 	}
 	return nil
 }
+
+// Fields implements [emotion.FieldReader].
+func (User) Fields() []string { return []string{"user"} }
+
+// Fields implements [emotion.FieldReader].
+func (Product) Fields() []string { return []string{"product"} }
+
+// Fields implements [emotion.FieldReader].
+func (c Category) Fields() []string { return []string{"extra." + c.Column} }

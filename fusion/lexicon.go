@@ -78,3 +78,6 @@ func (l Lexicon) learn(b *emotion.Builder, tokenizer emotion.Tokenizer) (err err
 	}
 	return cmp.Or(words.Save(b.Store), l.Rules.Save(b.Store))
 }
+
+// Fields implements [emotion.FieldReader].
+func (Lexicon) Fields() []string { return []string{"text"} }

@@ -3,11 +3,11 @@ package fusion
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/affect/affect/emotion"
-	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/nn"
 )
 
@@ -32,7 +32,7 @@ func (n Number) Has(doc *emotion.Document) bool { return extra(doc, n.Column) !=
 func (n Number) value(doc *emotion.Document) (float64, error) {
 	text := extra(doc, n.Column)
 	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || !kernel.Finite(value) {
+	if err != nil || math.IsInf(value, 0) || math.IsNaN(value) {
 		return 0, fmt.Errorf("%s is %.40q, which is not a plain number such as 1234.5", n.Column, text)
 	}
 	return value, nil
@@ -99,3 +99,6 @@ func interpolate(shares []float32, knots []float64, value float64) {
 	share := float32((value - knots[above-1]) / (knots[above] - knots[above-1]))
 	shares[above-1], shares[above] = 1-share, share
 }
+
+// Fields implements [emotion.FieldReader].
+func (n Number) Fields() []string { return []string{"extra." + n.Column} }

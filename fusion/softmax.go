@@ -4,7 +4,6 @@ package fusion
 
 import (
 	"github.com/affect/affect/emotion"
-	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/nn"
 )
 
@@ -43,7 +42,7 @@ func (c Softmax) ratingLoss(g *nn.Graph, logits *nn.Value, answers nn.Matrix, we
 	spread, half := g.Matrix(answers.Rows, answers.Cols), float32(c.Spread/2)
 	for i := range answers.Rows {
 		answer, row := answers.Row(i), spread.Row(i)
-		kernel.Scale(row, 1-2*half, answer)
+		nn.Scale(row, 1-2*half, answer)
 		for j, share := range answer {
 			row[max(j-1, 0)] += half * share
 			row[min(j+1, len(row)-1)] += half * share

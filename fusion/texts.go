@@ -7,7 +7,6 @@ import (
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/encoders"
-	"github.com/affect/affect/internal/options"
 )
 
 // Article reads the news item that a text comments on, with encoders of its
@@ -19,6 +18,11 @@ type Article struct {
 }
 
 func (Article) String() string { return "article" }
+
+// FillParts puts in the default encoder.
+func (a *Article) FillParts() {
+	a.Sentence = cmp.Or[emotion.SentenceEncoder](a.Sentence, encoders.CNN{})
+}
 
 // Has implements [emotion.SideSource].
 func (Article) Has(doc *emotion.Document) bool { return !blank(doc.Article) }
@@ -32,7 +36,7 @@ func (Article) AppendTexts(texts []string, doc *emotion.Document) []string {
 
 // Build implements [emotion.SideSource].
 func (a Article) Build(b *emotion.Builder) (emotion.Source, error) {
-	reader, err := newReader(b, a, a.Sentence, encoders.CNN{}, a.Document)
+	reader, err := emotion.NewReader(b, a, a.Sentence, a.Document)
 	if err != nil {
 		return emotion.Source{}, err
 	}
@@ -49,6 +53,11 @@ type Context struct {
 
 func (Context) String() string { return "context" }
 
+// FillParts puts in the default encoder.
+func (c *Context) FillParts() {
+	c.Sentence = cmp.Or[emotion.SentenceEncoder](c.Sentence, encoders.GRU{Units: 32, Bidirectional: true, Pool: encoders.Attention})
+}
+
 // Has implements [emotion.SideSource]: there is always something to read.
 func (Context) Has(*emotion.Document) bool { return true }
 
@@ -62,17 +71,15 @@ func (Context) AppendTexts(texts []string, doc *emotion.Document) []string {
 
 // Build implements [emotion.SideSource].
 func (c Context) Build(b *emotion.Builder) (emotion.Source, error) {
-	reader, err := newReader(b, c, c.Sentence, encoders.GRU{Units: 32, Bidirectional: true, Pool: encoders.Attention}, c.Document)
+	reader, err := emotion.NewReader(b, c, c.Sentence, c.Document)
 	if err != nil {
 		return emotion.Source{}, err
 	}
 	return emotion.Source{Width: reader.Width, Join: c.Join, Encode: reader.Read}, nil
 }
 
-func newReader(b *emotion.Builder, source emotion.TextSource, sentence, fallback emotion.SentenceEncoder, document emotion.DocumentEncoder) (*emotion.Reader, error) {
-	sentence, err := options.Resolve(cmp.Or(sentence, fallback))
-	if err != nil {
-		return nil, err
-	}
-	return emotion.NewReader(b, source, sentence, document)
-}
+// Fields implements [emotion.FieldReader].
+func (Article) Fields() []string { return []string{"article"} }
+
+// Fields implements [emotion.FieldReader].
+func (Context) Fields() []string { return []string{"context", "text"} }

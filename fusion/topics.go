@@ -48,7 +48,7 @@ func (t Topics) Build(b *emotion.Builder) (emotion.Source, error) {
 		return emotion.Source{}, err
 	}
 	return emotion.Source{Width: t.Topics, Join: t.Join, Encode: func(batch *emotion.Batch) (*nn.Value, error) {
-		mixes, err := scorer.(emotion.Embedder).Embed(batch.Docs)
+		mixes, err := scorer.(emotion.VectorScorer).Embed(batch.Docs)
 		if err != nil {
 			return nil, err
 		}
@@ -81,3 +81,6 @@ func (t Topics) learn(b *emotion.Builder, learner topics.Learner) error {
 	}
 	return scorer.Save(b.Store)
 }
+
+// Fields implements [emotion.FieldReader].
+func (Topics) Fields() []string { return []string{"text"} }

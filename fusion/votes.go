@@ -52,3 +52,6 @@ func (v Votes) Build(b *emotion.Builder) (emotion.Source, error) {
 		return batch.Scale(shares, float32(v.Scale)), nil
 	}}, nil
 }
+
+// Fields implements [emotion.FieldReader].
+func (Votes) Fields() []string { return []string{"votes"} }

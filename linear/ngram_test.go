@@ -267,7 +267,7 @@ func wantEvidenceToAddUp(t *testing.T, scorer emotion.Scorer) {
 	if err := scorer.Score([]emotion.Document{doc, {}}, logits); err != nil {
 		t.Fatal(err)
 	}
-	evidence, err := scorer.(emotion.Witness).Evidence(doc, 1)
+	evidence, err := scorer.(emotion.EvidenceScorer).Evidence(doc, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -44,9 +44,9 @@ func (s *Gradients) of(p *Param) *gradient {
 	return &s.params[p.id]
 }
 
-// Gradient returns the gradient of p, to add to. Outside training it is scrap.
+// Gradient returns the gradient of p, to add to. Outside training, or if p is frozen, it is scrap.
 func (g *Graph) Gradient(p *Param) Matrix {
-	if !g.Training() {
+	if !g.Training() || p.Frozen {
 		return g.zeroMatrix(p.Rows, p.Cols)
 	}
 	d := g.pass.Gradients.of(p)
@@ -95,13 +95,12 @@ func (s *Gradients) Of(p *Param) []float32 {
 	return all
 }
 
-// SquaredNorm is the sum of the squares of all gradients.
-func (s *Gradients) SquaredNorm() float64 {
-	sum := 0.0
+// Bytes is the size of the gradients collected.
+func (s *Gradients) Bytes() (n int) {
 	for _, d := range s.params {
-		sum += float64(kernel.Dot(d.data, d.data))
+		n += 4 * len(d.data)
 	}
-	return sum
+	return n
 }
 
 // Oppose makes the next passes adversarial: the rows that they look up are moved

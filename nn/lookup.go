@@ -23,7 +23,7 @@ func (g *Graph) Lookup(p *Param, ids []int32) *Value {
 	}
 	distinct, index := g.distinct(ids, p.Rows)
 	rows := g.gather(p, distinct)
-	if g.Training() {
+	if g.Training() && !p.Frozen {
 		g.pass.Gradients.perturb(p, distinct, rows.data)
 		g.OnBackward(func() { g.pass.Gradients.addRows(p, distinct, rows.Grad()) })
 	}

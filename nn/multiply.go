@@ -75,7 +75,9 @@ func (g *Graph) Learn(w, bias *Param, x, dy Matrix) {
 	if !g.Training() {
 		return
 	}
-	kernel.AddTransposedProduct(g.Gradient(w), x, dy, g.precisionFor(w), &g.scratch)
+	if !w.Frozen {
+		kernel.AddTransposedProduct(g.Gradient(w), x, dy, g.precisionFor(w), &g.scratch)
+	}
 	if bias != nil {
 		g.learnBias(bias, dy)
 	}

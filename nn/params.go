@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/affect/affect/internal/kernel"
+	"github.com/affect/affect/internal/memory"
 	"github.com/affect/affect/store"
 )
 
@@ -21,8 +22,9 @@ const MaxParams = 1 << 29
 type Param struct {
 	Name string
 	Matrix
-	Decay float32 // L2 penalty, on top of the optimizer's weight decay
-	Rate  float32 // factor on the learning rate; 1 unless changed
+	Decay  float32 // L2 penalty, on top of the optimizer's weight decay
+	Rate   float32 // factor on the learning rate; 1 unless changed
+	Frozen bool    // training leaves it as it is
 
 	id     int
 	owner  *Params
@@ -108,6 +110,20 @@ func Glorot(in, out int) Init { return Uniform(math.Sqrt(6 / float64(in+out))) }
 // Param makes a parameter; a nil init leaves zeros. If it cannot, the parameter
 // has no numbers and [Params.Err] says why.
 func (s Scope) Param(name string, rows, cols int, init Init) *Param {
+	return s.ParamFrom(name, rows, cols, func() ([]float32, error) {
+		m := kernel.NewMatrix(make([]float32, rows*cols), rows, cols)
+		if init != nil { // keyed by name, so that adding a part leaves the others as they were
+			key := fnv.New64a()
+			key.Write([]byte(s.path + name))
+			init(m, rand.New(rand.NewPCG(s.params.seed, key.Sum64())))
+		}
+		return m.Data, nil
+	})
+}
+
+// ParamFrom is Param for weights that start from elsewhere, such as a file. It
+// calls read only for a new model, and keeps the numbers that it returns.
+func (s Scope) ParamFrom(name string, rows, cols int, read func() ([]float32, error)) *Param {
 	all := s.params
 	p := &Param{Name: s.path + name, Rows: rows, Cols: cols, Stride: cols, Rate: 1, id: len(all.List), owner: all}
 	switch {
@@ -122,14 +138,24 @@ func (s Scope) Param(name string, rows, cols int, init Init) *Param {
 	case s.saved:
 		p.Data, all.err = s.Store.Get[float32](name, rows, cols)
 	default:
-		p.Data = make([]float32, rows*cols)
-		s.Store.Put(name, p.Data, rows, cols)
-		if init != nil { // keyed by name, so that adding a part leaves the others as they were
-			key := fnv.New64a()
-			key.Write([]byte(p.Name))
-			init(p.Matrix, rand.New(rand.NewPCG(all.seed, key.Sum64())))
-		}
+		p.Data, all.err = s.start(name, rows, cols, read)
 	}
 	all.List, all.size = append(all.List, p), all.size+len(p.Data)
 	return p
+}
+
+func (s Scope) start(name string, rows, cols int, read func() ([]float32, error)) ([]float32, error) {
+	const copies = 3 // with Adam's moments
+	if err := memory.Check("training this network", 4*copies*float64(s.params.size+rows*cols)); err != nil {
+		return nil, err
+	}
+	data, err := read()
+	if err == nil && len(data) != rows*cols {
+		err = fmt.Errorf("there are %d numbers to start from, not %d×%d", len(data), rows, cols)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s%s: %w", s.path, name, err)
+	}
+	s.Store.Put(name, data, rows, cols)
+	return data, nil
 }

@@ -14,7 +14,7 @@ import (
 // v+1 understands it as v did. What a model needs of an older version is thus an
 // option in its spec, which it keeps when it is trained further or saved again.
 var migrations = [modelfile.Version - 1][]func(partNode){
-	{keepNormalForm},
+	{keepNormalForm, keepAveraging},
 }
 
 // migrate returns the spec of a file as the present version would write it.
@@ -42,6 +42,13 @@ func keepNormalForm(part partNode) {
 		if tokenizer := (partNode{node}); slices.Contains([]string{"unicode", "whitespace", "learned", "jieba", "gse"}, tokenizer.name()) {
 			tokenizer.set("form", stringNode(string(fold.V1)))
 		}
+	}
+}
+
+// keepAveraging makes a network go on training with weight averaging, which version 1 always had.
+func keepAveraging(part partNode) {
+	if optimizer := part.get("optimizer"); part.name() == "network" && optimizer != nil {
+		partNode{optimizer}.set("average", &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: "true"})
 	}
 }
 

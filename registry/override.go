@@ -52,6 +52,9 @@ func set(p place, steps []string, value string) error {
 		}
 		return set(element, steps[1:], value)
 	case isGroup(v.Type()):
+		if len(steps) > 1 {
+			options.FillParts(v)
+		}
 		field, err := p.field(steps[0])
 		if err != nil {
 			return err

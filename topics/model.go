@@ -132,13 +132,13 @@ func (m *Model) Score(docs []emotion.Document, logits []float32) error {
 	return m.eachMix(docs, func(i int, mix []float32) { m.logits(logits[i*labels:][:labels], mix) })
 }
 
-// Embed implements [emotion.Embedder]: a document's vector is its topic mix.
+// Embed implements [emotion.VectorScorer]: a document's vector is its topic mix.
 func (m *Model) Embed(docs []emotion.Document) ([][]float32, error) {
 	mixes := make([][]float32, len(docs))
 	return mixes, m.eachMix(docs, func(i int, mix []float32) { mixes[i] = slices.Clone(mix) })
 }
 
-// Evidence implements [emotion.Witness]. A word weighs what its topics add to
+// Evidence implements [emotion.EvidenceScorer]. A word weighs what its topics add to
 // the label's mean share of the votes, and the time what it adds to the words.
 func (m *Model) Evidence(doc emotion.Document, label int) (emotion.Evidence, error) {
 	r := readers.Get().(*reader)

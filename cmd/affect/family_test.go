@@ -61,7 +61,7 @@ func (f counts) Restore(from store.Store, _ emotion.Target) (emotion.Scorer, err
 	return s, from.GetJSON("seen", &s.seen)
 }
 
-var _ emotion.Witness = (*counter)(nil)
+var _ emotion.EvidenceScorer = (*counter)(nil)
 
 type counter struct {
 	family counts

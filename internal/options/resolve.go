@@ -100,6 +100,7 @@ func opaque(t reflect.Type) bool {
 }
 
 func resolveStruct(v reflect.Value, path Path, depth int) error {
+	FillParts(v)
 	for _, o := range List(v.Type()) {
 		field, path := v.FieldByIndex(o.Index), path.Field(o.Name)
 		if o.Default != "" && Unset(field) {
@@ -114,6 +115,14 @@ func resolveStruct(v reflect.Value, path Path, depth int) error {
 		}
 	}
 	return path.Wrap(validate(v))
+}
+
+// FillParts lets a struct put in the parts that it has by default, which no tag can
+// name. It does so by a method of this name on its pointer.
+func FillParts(v reflect.Value) {
+	if part, ok := reflect.TypeAssert[interface{ FillParts() }](v.Addr()); ok {
+		part.FillParts()
+	}
 }
 
 func validate(v reflect.Value) error {

@@ -10,3 +10,4 @@ sources:
     document: {type: lstm, units: 128, bidirectional: true, dropout: 0.4}
   - votes
 classifier: softmax
+optimizer: {average: true}

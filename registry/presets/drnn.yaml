@@ -8,3 +8,4 @@ sentence:
     - {type: gru, units: 64, window: 15}
     - {type: conv, width: 1, filters: 64, activation: relu, pool: max}
 classifier: {type: softmax, dropout: 0.5}
+optimizer: {average: true}

@@ -8,3 +8,4 @@ sentence:
     - {type: conv, width: 1, filters: 100, activation: gate}
     - {type: gru, units: 64, pool: last, dropout: 0.5}
 classifier: softmax
+optimizer: {average: true}

@@ -12,3 +12,4 @@ sources:
     sentence: {type: gru, units: 32, bidirectional: true, pool: attention}
     join: product
 classifier: softmax
+optimizer: {average: true}

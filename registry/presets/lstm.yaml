@@ -4,3 +4,4 @@ tokenizer: unicode
 words: {type: table, dim: 300, dropout: 0.5, rate: 0.3}
 sentence: {type: lstm, units: 64, pool: mean}
 classifier: {type: softmax, dropout: 0.5}
+optimizer: {average: true}

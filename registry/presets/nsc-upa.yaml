@@ -6,4 +6,4 @@ sentence: {type: lstm, units: 200, pool: attention}
 document: {type: lstm, units: 200, pool: attention}
 sources: [user, product]
 classifier: {type: softmax, dropout: 0.5, spread: 0.2}
-optimizer: {epochs: 4, patience: 1}
+optimizer: {average: true, epochs: 4, patience: 1}

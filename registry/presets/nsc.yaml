@@ -5,4 +5,4 @@ words: {type: table, dim: 200, dropout: 0.2}
 sentence: {type: lstm, units: 200, pool: mean}
 document: {type: lstm, units: 200, pool: mean}
 classifier: {type: softmax, dropout: 0.5, spread: 0.2}
-optimizer: {epochs: 4, patience: 1}
+optimizer: {average: true, epochs: 4, patience: 1}

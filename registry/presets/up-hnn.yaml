@@ -10,4 +10,4 @@ sentence:
 document: {type: lstm, units: 200, pool: attention}
 sources: [user, product]
 classifier: {type: softmax, dropout: 0.5, spread: 0.2}
-optimizer: {epochs: 4, patience: 1}
+optimizer: {average: true, epochs: 4, patience: 1}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/nn"
 )
 
@@ -129,31 +128,14 @@ func (r *Reader) encodePage(g *nn.Graph, p *page, condition *nn.Value, probe *pr
 	return r.document.Encode(g, Sequences{Vectors: vectors, Spans: documents, Condition: condition, Documents: s.Documents})
 }
 
-// encodePieces gives each document the mean vector of its pieces. They take
-// turns in a graph of their own, and run again when their gradients are due.
+// encodePieces gives each document the mean vector of its pieces.
 func (r *Reader) encodePieces(b *Batch, condition *nn.Value, probe *probe) *nn.Value {
-	g, all := &b.pieces, b.Zeros(len(b.page.documents)-1, r.Width)
+	all := b.Zeros(len(b.page.documents)-1, r.Width)
 	for doc := range all.Rows {
 		for piece, share := range b.page.pieces(doc) {
-			b.pass.Seed += 1 << 32 // far from the seeds of the other shards
-			pass := b.pass
-			run := func() (vector, own *nn.Value) {
-				if g.Reset(pass); condition != nil {
-					own = g.Wrap(kernel.NewMatrix(condition.Row(doc), 1, condition.Cols))
-				}
-				return r.encodePage(g, piece, own, probe), own
-			}
-			vector, _ := run()
-			kernel.Axpy(all.Row(doc), share, vector.Row(0))
-			if b.AddLoss(g.Loss()); b.Recording() {
-				b.OnBackward(func() {
-					vector, own := run()
-					kernel.Axpy(vector.GradRow(0), share, all.GradRow(doc))
-					if g.Backward(); own != nil {
-						kernel.Axpy(condition.GradRow(doc), 1, own.GradRow(0))
-					}
-				})
-			}
+			b.AddPiece(all, doc, share, condition, func(g *nn.Graph, condition *nn.Value) *nn.Value {
+				return r.encodePage(g, piece, condition, probe)
+			})
 		}
 	}
 	return all

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/affect/affect/internal/kernel"
 )
 
 func TestSplitKeepsEveryRowAndEveryLabel(t *testing.T) {
@@ -46,7 +48,7 @@ func TestSplitIsStratifiedAndSeeded(t *testing.T) {
 	texts := func(seed uint64) []string { return slices.Collect(held(seed).Texts()) }
 	counts := [2]int{}
 	for _, answer := range held(1).Answers {
-		counts[argmax(answer)]++
+		counts[kernel.Argmax(answer)]++
 	}
 	if counts != [2]int{30, 10} {
 		t.Errorf("held out %v of each label", counts)
@@ -85,16 +87,60 @@ func TestSplitKeepsGroupsTogether(t *testing.T) {
 	}
 }
 
+func TestCopiesStayTogetherHoweverTheyAreTyped(t *testing.T) {
+	examples := repeated(600, "a", "b")
+	for i := range examples {
+		examples[i].ID = fmt.Sprint(i % 200)
+		examples[i].Text = fmt.Sprintf([]string{"fine room %d", "Fine  ROOM %d ", "ｆｉｎｅ room%d"}[i/200%3], i%200)
+		if i >= 600 { // half of the rows are one text
+			examples[i].ID, examples[i].Text = "common", "No comment"
+		}
+	}
+	task := must(NewTask(examples, Training{}))
+	near(t, "rows held out", float64(len(task.Validation.Docs)), 60, 6)
+	for _, held := range task.Validation.Docs {
+		if slices.ContainsFunc(task.Train.Docs, func(d Document) bool { return d.ID == held.ID }) {
+			t.Fatalf("%q is on both sides", held.Text)
+		}
+	}
+}
+
+func TestVotesThatGiveTheLabelAreNoInput(t *testing.T) {
+	for name, c := range map[string]struct {
+		votes func(i int, label string) map[string]float64
+		kept  bool
+	}{
+		"by its name": {func(_ int, label string) map[string]float64 { return map[string]float64{label: 3, "other": 1} }, false},
+		"by another":  {func(_ int, label string) map[string]float64 { return map[string]float64{"Not " + label: 3, "other": 1} }, false},
+		"tied": {func(i int, label string) map[string]float64 {
+			return map[string]float64{"a": 1, "b": 1, label: float64(1 + i%3)}
+		}, false},
+		"always tied":  {func(int, string) map[string]float64 { return map[string]float64{"a": 1, "b": 1} }, true},
+		"only a guide": {func(i int, label string) map[string]float64 { return map[string]float64{label: 3, "a": float64(i % 7)} }, true},
+	} {
+		examples := repeated(100, "a", "b")
+		for i := range examples {
+			examples[i].Votes = c.votes(i, examples[i].Label)
+		}
+		task := must(NewTask(examples, Training{}))
+		if (task.Train.Docs[0].Votes != nil) != c.kept || (task.Validation.Docs[0].Votes != nil) != c.kept || examples[0].Votes == nil {
+			t.Errorf("%s: the votes are %v", name, task.Train.Docs[0].Votes)
+		}
+	}
+}
+
 func TestRowsHeldOut(t *testing.T) {
 	for name, c := range map[string]struct {
 		examples             []Example
 		training             Training
 		train, held, notices int
 	}{
-		"three rows": {labelled("a", "b", "a"), Training{}, 3, 0, 1},
-		"all rows":   {repeated(50, "a", "b"), Training{AllRows: true}, 100, 0, 0},
-		"a share":    {repeated(50, "a", "b"), Training{Holdout: 0.3}, 70, 30, 0},
-		"dev":        {repeated(50, "a", "b"), Training{Dev: labelled("b")}, 100, 1, 0},
+		"three rows":                {labelled("a", "b", "a"), Training{}, 3, 0, 1},
+		"all rows":                  {repeated(50, "a", "b"), Training{AllRows: true}, 100, 0, 0},
+		"a share":                   {repeated(50, "a", "b"), Training{Holdout: 0.3}, 70, 30, 0},
+		"dev":                       {repeated(50, "a", "b"), Training{Dev: []Example{{Text: "new", Label: "b"}}}, 100, 1, 0},
+		"dev that repeats the data": {repeated(50, "a", "b"), Training{Dev: repeated(20, "a", "b")}, 90, 10, 1},
+		"dev that repeats some":     {repeated(50, "a", "b"), Training{Dev: repeated(60, "a", "b")}, 100, 20, 1},
 	} {
 		notices := 0
 		c.training.Notice = func(string) { notices++ }

@@ -1,0 +1,61 @@
+package emotion
+
+import (
+	"context"
+
+	"github.com/affect/affect/internal/calibrate"
+	"github.com/affect/affect/internal/experience"
+)
+
+// lesson describes the task's rows, or with all set, its validation rows too.
+func (t *Task) lesson(all bool) experience.Lesson {
+	rows, keys := t.Train, t.keys
+	if all && len(t.Dev) == 0 {
+		rows = rows.Concat(t.Validation)
+	} else if t.places != nil {
+		keys = pick(keys, t.places)
+	}
+	return experience.Lesson{Keys: keys, Mix: experience.Mix(rows.Answers, rows.Weights), Fields: sideFields(rows.Docs)}
+}
+
+// goOnFrom sets Trust, and softens the answers if their mix of labels is not the
+// model's, so that the rows teach what is new in the texts and not that mix.
+func (t *Task) goOnFrom(ctx context.Context, from *Trained) (experience.Plan, error) {
+	logits, err := t.Logits(ctx, t.Start, t.Train.Docs)
+	if err != nil {
+		return experience.Plan{}, err
+	}
+	predicted, row := make([][]float32, len(t.Train.Docs)), []float64(nil)
+	for i := range predicted {
+		predicted[i] = logits[i*len(t.Labels):][:len(t.Labels)]
+		row = from.calibration.AppendLogits(row[:0], predicted[i])
+		toProbabilities(t.Kind, row)
+		for label, p := range row {
+			predicted[i][label] = float32(p)
+		}
+	}
+	// Without early stopping, rows that were learned before would be learned by heart.
+	guarded := t.AllRows || len(t.Validation.Docs) >= max(min(100, len(t.Train.Docs)/25), 1)
+	plan := t.before.Plan(t.lesson(false), experience.Mix(predicted, t.Train.Weights), guarded)
+	t.Trust = plan.Trust
+	if plan.Repeats > 0.5 {
+		t.Noticef("about %.0f%% of the rows were learned before", 100*plan.Repeats)
+	}
+	t.Noticef("beside the rows that the model has learned, these move it %.0f%% of the way", 100*t.Trust)
+	for _, i := range t.Train.answered() {
+		plan.Soften(t.Train.Answers[i], predicted[i], t.Kind == MultiLabel)
+	}
+	return plan, nil
+}
+
+// recalibrate moves the calibration of the model that training went on from
+// towards a fresh one, as far as the rows bear.
+func (t *Task) recalibrate(old, fresh calibrate.Calibration, rows int) calibrate.Calibration {
+	const halfway = 50 // rows
+	if !t.before.Complete {
+		for label, scale := range old.Scale { // rows that it learned before would make it too sure
+			fresh.Scale[label] = min(fresh.Scale[label], scale)
+		}
+	}
+	return old.Towards(fresh, min(t.Trust, float64(rows)/float64(rows+halfway)))
+}
