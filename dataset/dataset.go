@@ -7,22 +7,23 @@
 package dataset
 
 import (
-	"fmt"
 	"io"
 	"iter"
 	"sync"
 
+	"github.com/affect/affect/dataset/table"
+	"github.com/affect/affect/dataset/textfile"
 	"github.com/affect/affect/emotion"
 )
 
 // Limits on files, set well above real use. Those on texts and labels are
 // [emotion.MaxTextBytes] and [emotion.MaxLabels].
 const (
-	MaxRowBytes      = 16 << 20
-	MaxColumns       = 16384
-	MaxRows          = 10_000_000 // for Read; streams have no limit
-	MaxWorkbookBytes = 1 << 30    // an xlsx file, unpacked
-	MaxPackingRatio  = 200        // gzip and xlsx, once they unpack to over 32 MiB
+	MaxRowBytes      = textfile.MaxRowBytes
+	MaxColumns       = table.MaxColumns
+	MaxRows          = 10_000_000               // for Read; streams have no limit
+	MaxWorkbookBytes = table.MaxWorkbookBytes   // an xlsx file, unpacked
+	MaxPackingRatio  = textfile.MaxPackingRatio // gzip and xlsx, once they unpack to over 32 MiB
 )
 
 // Stdin is the path that stands for standard input.
@@ -53,6 +54,8 @@ type Options struct {
 	// Skip is told of each bad row, which is then left out. Without it, the
 	// first bad row ends the reading. A fault of the whole file always does.
 	Skip func(*RowError)
+	// Notice, if set, is told which columns were taken for labels by their values.
+	Notice func(string)
 }
 
 // Row is an example as a file has it.
@@ -74,27 +77,19 @@ type Column struct {
 	JSON        bool // Value is JSON other than a string: a number, a list, null...
 }
 
-// Position is the place where a row starts.
-type Position struct {
-	File string
-	Line int // from 1; zero if the row is the whole file
-}
+type (
+	// Position is the place where a row starts.
+	Position = textfile.Position
+	// RowError is a fault of one row, which [Options.Skip] can pass over.
+	RowError = textfile.RowError
+	// OptionError is a fault that setting one of the [Options] may mend.
+	OptionError = textfile.OptionError
+)
 
-func (p Position) String() string {
-	if p.Line == 0 {
-		return p.File
-	}
-	return fmt.Sprintf("%s:%d", p.File, p.Line)
-}
-
-// RowError is a fault of one row, which [Options.Skip] can pass over.
-type RowError struct {
-	Position
-	Err error
-}
-
-func (e *RowError) Error() string { return fmt.Sprintf("%v: %v", e.Position, e.Err) }
-func (e *RowError) Unwrap() error { return e.Err }
+func (c Column) null() bool   { return c.JSON && c.Value == "null" }
+func (c Column) object() bool { return c.JSON && c.Value[0] == '{' }
+func (c Column) array() bool  { return c.JSON && c.Value[0] == '[' }
+func (c Column) nested() bool { return c.object() || c.array() }
 
 // Rows streams the rows of a file, a folder or [Stdin], in bounded memory. The
 // caller may keep them. An error is the last thing yielded.
@@ -124,7 +119,7 @@ func Texts(path string, o Options) iter.Seq2[string, error] {
 	}
 	texts := func(yield func(string, error) bool) {
 		for row, err := range pathRows(path, o, textOnly) {
-			if (err != nil || !blank(row.Text)) && !yield(row.Text, err) {
+			if (err != nil || !textfile.Blank(row.Text)) && !yield(row.Text, err) {
 				return
 			}
 		}

@@ -159,21 +159,23 @@ func TestFaults(t *testing.T) {
 		o             options
 		want          string // parts of the message, split by …
 	}{
-		{"a.csv", "pos,good\nneg,bad\nneg,review\n", options{}, `"pos", "good"…--text-column…--header`},
-		{"a.csv", "review,comment\na,b\n", options{}, `"review", "comment"…--text-column`},
+		{"a.csv", "pos,good\nneg,bad\nneg,review\n", options{}, `"pos", "good"…Columns.Text…Options.Header`},
+		{"a.csv", "review,comment\na,b\n", options{}, `"review", "comment"…Columns.Text`},
 		{"a.csv", "text,text\na,b\n", options{}, `"text", "text"`},
-		{"a.csv", "text,score,polarity\na,1,1\n", options{}, `"score", "polarity"…--label-column`},
+		{"a.csv", "text,score,polarity\na,1,1\n", options{}, `"score", "polarity"…Columns.Label`},
 		{"a.csv", clean, options{Columns: columns{Label: "mood"}}, `"mood"…"text", "label"`},
 		{"stdin", clean, options{Columns: columns{Text: "words"}}, `"words"…"text", "label"`},
-		{"a.jsonl", `{"text":"a"}`, options{Columns: columns{User: "who"}}, `"who"…--user-column`},
+		{"a.jsonl", `{"text":"a"}`, options{Columns: columns{User: "who"}}, `"who"…Columns.User`},
 		{"a.csv", clean + "well, fine,pos\n", options{}, "a.csv:4:…has 3…quotes"},
 		{"a.csv", clean + "fine\n", options{}, "a.csv:4:…has 1"},
 		{"a.csv", clean + "\"oops,pos\nfine,pos\n", options{}, "a.csv:4:…not closed"},
 		{"a.csv", clean + "\"oops,pos\nfine,pos\n\"a, b\",neg\n", options{}, "a.csv:4:…not closed"},
-		{"a.csv", clean + "\"oops,pos\nfine,neg\n5 inch\",pos\n", options{}, "a.csv:4:…not closed"},
+		{"a.csv", clean + "\"oops,pos\nfine,neg\n5 inch\",pos\n", options{}, "a.csv:4:…rows 4 to 6"},
+		{"a.csv", "id,text\n1,\"a\n2,b\n3,c 5\"\n", options{}, "a.csv:2:…rows 2 to 4"},
+		{"a.csv", "4,good\n0,bad\npolarity,tweet\n0,worse\n", options{}, "a.csv:3:…data above"},
 		{"a.csv", clean + "fine,\n", options{}, "a.csv:4: no label"},
 		{"a.csv", clean + "fine,#N/A\n", options{}, "a.csv:4: no label"},
-		{"a.csv", clean + "mixed,pos;neg\n", options{}, "a.csv:4:…--labels-column"},
+		{"a.csv", clean + "mixed,pos;neg\n", options{}, "a.csv:4:…Columns.Labels"},
 		{"a.csv", "labels,label,text\njoy,1,a\n", options{}, "a.csv:2:…disagree"},
 		{"a.csv", "id,text,votes.joy\n1,a,2\nTotal,,2\n", options{}, "a.csv:3:…totals"},
 		{"a.csv", "text,label\n", options{}, "a.csv: no rows"},
@@ -182,25 +184,25 @@ func TestFaults(t *testing.T) {
 		{"a.jsonl", "{\"text\":\"a\"}\n{\"content\":\"b\"}", options{}, "a.jsonl:2: no text column"},
 		{"a.jsonl", "{\"text\":\"a\",\"rating\":5}\n{\"text\":\"b\",\"label\":1}", options{}, `"label", "rating"`},
 		{"a.jsonl", "{\"text\":\"a\",\"label\":1}\n{\"text\":\"b\",\"rating\":5}", options{}, "a.jsonl:2: no label"},
-		{"a.jsonl", `{"text":"a","label":{"joy":1}}`, options{}, `a.jsonl:1: column "label"`},
-		{"a.json", `{"text":["a","b"],"label":[1,0]}`, options{}, "an object for each row"},
+		{"a.jsonl", `{"text":"a","label":{"joy":0.7}}`, options{}, `a.jsonl:1: column "label"`},
+		{"a.json", `{"text":["a","b"],"label":[1]}`, options{}, `"text" has 2 values…"label" has 1`},
 		{"a.json", "[\n{\"text\":\"a\"},\n\n{\"text\" \"b\"}]", options{}, "a.json:4: not valid JSON"},
 		{"a.json", `[{"text":"a"},{"text":"b"}`, options{}, "cut short"},
 		{"a.csv.gz", long[:len(long)-20], options{}, "gzip data is cut short"},
 		{"a.csv.gz", long[:len(long)-4], options{}, "gzip data is cut short"},
 		{"a.csv.gz", long[:10], options{}, "gzip data is cut short"},
 		{"a.csv.gz", "\x1f\x8b\x08\x08\x00\x00\x00\x00\x00\x00", options{}, "gzip data is cut short"},
-		{"a.csv", encoded(simplifiedchinese.GB18030, clean), options{}, "a.csv:3:…--encoding"},
-		{"a.json", encoded(simplifiedchinese.GB18030, `["太小了"]`), options{}, "--encoding"},
-		{"a.txt", encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "good\nbad\n"), options{}, "--encoding"},
-		{"a.csv", clean, options{Encoding: "klingon"}, `--encoding "klingon"`},
+		{"a.csv", encoded(simplifiedchinese.GB18030, clean), options{}, "a.csv:3:…Options.Encoding"},
+		{"a.json", encoded(simplifiedchinese.GB18030, `["太小了"]`), options{}, "Options.Encoding"},
+		{"a.txt", encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "good\nbad\n"), options{}, "Options.Encoding"},
+		{"a.csv", clean, options{Encoding: "klingon"}, `encoding "klingon"`},
 		{"a.csv", clean, options{Format: "pdf"}, `"pdf"…csv tsv`},
 		{"a.csv", clean, options{DateOrder: "myd"}, `"myd"…dmy`},
 		{"a.xls", "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", options{}, "old .xls"},
 		{"a.xlsx", clean, options{}, "not an xlsx workbook"},
 		{"a.xml", "<reviews><review>a</review></reviews>", options{}, "SMP-ECISA"},
 		{"a.xml", ecisa[:len(ecisa)-10], options{}, "not valid XML"},
-		{"a.xml", encoded(simplifiedchinese.GB18030, ecisa), options{}, "a.xml:4:…--encoding"},
+		{"a.xml", encoded(simplifiedchinese.GB18030, ecisa), options{}, "a.xml:4:…Options.Encoding"},
 		{"a.ss", "u\t\tp\t\t5\t\tgood\nu\tp\t1\tbad\n", options{}, "a.ss:2:…two tabs"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
@@ -261,7 +263,7 @@ func TestSkipLosesOnlyTheBadRows(t *testing.T) {
 	equal(t, set.Locate(&emotion.DocumentError{Index: 2, Err: io.ErrNoProgress}).Error(), "a.csv:7: "+io.ErrNoProgress.Error())
 
 	_, err = read("a.csv", encoded(simplifiedchinese.GB18030, clean), o)
-	wantError(t, err, "--encoding")
+	wantError(t, err, "Options.Encoding")
 }
 
 // endless repeats a text for ever.
@@ -356,6 +358,6 @@ func TestReadStopsWhenCancelled(t *testing.T) {
 func TestEmptyListOfLabelsIsABadRow(t *testing.T) {
 	const emptyList = `{"text":"a","labels":["x","y"]}` + "\n" + `{"text":"b","labels":[]}`
 	_, err := read("a.jsonl", emptyList, options{})
-	wantError(t, err, "a.jsonl:2", "--skip-bad-rows")
+	wantError(t, err, "a.jsonl:2", "Options.Skip")
 	equal(t, len(mustRead(t, "a.jsonl", emptyList, options{Skip: func(*dataset.RowError) {}})), 1)
 }

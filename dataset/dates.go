@@ -4,13 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/araddon/dateparse"
-	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/affect/affect/dataset/table"
+	"github.com/affect/affect/dataset/textfile"
 )
 
 // DateOrder says how to read a date such as 01/02/2024.
@@ -26,21 +28,14 @@ const (
 
 func (o DateOrder) validate() error {
 	if o != "" && o != DayFirst && o != MonthFirst && o != YearFirst {
-		return fmt.Errorf("unknown --date-order %q; the orders are dmy, mdy and ymd", o)
+		return fmt.Errorf("unknown date order %q; the orders are dmy, mdy and ymd", o)
 	}
 	return nil
 }
 
 var (
-	errDateOrder = errors.New("give the order with --date-order dmy, mdy or ymd, or ignore the column with --time-column=-")
-
-	numericDate = regexp.MustCompile(`^(\d{1,4}) ?([-/.年]) ?(\d{1,2})(?: ?[-/.月] ?(\d{1,4}) ?[日号]?| ?月)?(?:[T, ]*(\D*\d+[:时点].*))?$`)
-	timeOfDay   = regexp.MustCompile(`^\s*\d\d?:\d\d`)
-	chineseTime = regexp.MustCompile(`^(上午|下午)? ?(\d+)[:时点](\d*)[:分]?(\d*)秒?$`)
-
-	// Go takes an abbreviation that it does not know for UTC. CST is left out, as it is also China's.
-	zones = strings.NewReplacer(" EST", " -0500", " EDT", " -0400", " CDT", " -0500", " MST", " -0700",
-		" MDT", " -0600", " PST", " -0800", " PDT", " -0700", " CET", " +0100", " CEST", " +0200")
+	errDateOrder = textfile.Needs(errors.New("the order of day, month and year is ambiguous"), "DateOrder", roleTime.option())
+	errNotDate   = textfile.Needs(errors.New("not a date; write it like 2012-03-01T10:30:00+08:00"), roleTime.option())
 )
 
 // dateParser reads the times of one file. Those without a zone are UTC, so that
@@ -50,73 +45,120 @@ type dateParser struct {
 	given bool // by the user, not by another row
 
 	lookAhead func() DateOrder // finds what later rows show; nil for a pipe
+	places    map[string]*time.Location
 }
 
+// parse reads all of a value or refuses it.
 func (p *dateParser) parse(value string) (time.Time, error) {
-	if t, err := time.Parse(time.RFC3339, value); err == nil {
-		return t, nil
-	}
-	text := strings.TrimSpace(norm.NFKC.String(value))
-	if missing(text) {
-		return time.Time{}, nil
-	}
-	t, ok := time.Time{}, false
-	if parts := numericDate.FindStringSubmatch(text); isDecimal(text) {
-		t, ok = numberToTime(text)
-	} else if parts != nil {
-		day, err := p.isoDate(parts[1], parts[2], parts[3], parts[4])
-		if err != nil {
-			return t, fmt.Errorf("the date %s %w", quote(value), err)
+	for _, layout := range [...]string{time.RFC3339, time.DateTime, time.DateOnly} {
+		if t, err := time.Parse(layout, value); err == nil {
+			return t, nil
 		}
-		t, ok = parseWords(strings.TrimSpace(day + " " + westernClock(parts[5])))
-	} else if strings.ContainsAny(text, "ABCDEFGJMNOPSUabcdefgjmnopsu") { // a month's name
-		t, ok = parseWords(text)
 	}
-	if !ok {
-		return t, fmt.Errorf("%s is not a date; write it like 2012-03-01T10:30:00+08:00, or ignore the column with --time-column=-",
-			quote(value))
+	const longest = 100
+	text := strings.TrimSpace(norm.NFKC.String(value))
+	t, err := time.Time{}, errNotDate
+	switch {
+	case missing(text):
+		return t, nil
+	case isDecimal(text):
+		if t, ok := numberToTime(text); ok {
+			return t, nil
+		}
+	case len(text) <= longest:
+		t, err = p.parseWritten(text)
+	}
+	if err != nil {
+		return time.Time{}, fmt.Errorf("%s: %w", textfile.Quote(value), err)
 	}
 	return t, nil
 }
 
-// isoDate puts three numbers in order. The third is empty for a year and month.
-func (p *dateParser) isoDate(a, mark, b, c string) (string, error) {
-	year, month, day := a, b, c
-	switch {
-	case len(a) == 4 && c == "":
-		day = "1"
-	case c == "":
-		return "", errors.New("has no year; add it, or ignore the column with --time-column=-")
-	case len(a) == 4, mark == "年", p.order == YearFirst && len(c) <= 2:
-	default:
-		order, err := p.orderOf(a, mark, b, c)
-		if err != nil {
-			return "", err
-		}
-		if year, month, day = c, b, a; order == MonthFirst {
-			month, day = a, b
-		}
+// parseWritten takes the clock and the zone out of text. What is left must be a date.
+func (p *dateParser) parseWritten(text string) (time.Time, error) {
+	before, clock, after, ok := cutClock(text)
+	if !ok {
+		return time.Time{}, errNotDate
 	}
-	if len(year) == 2 {
-		if t, err := time.Parse("06", year); err == nil {
-			year = strconv.Itoa(t.Year())
-		}
+	rest, zone := p.cutZone(before, after)
+	year, month, day, err := p.date(rest)
+	if err != nil {
+		return time.Time{}, err
 	}
-	return fmt.Sprintf("%s-%02s-%02s", year, month, day), nil
+	if _, m, d := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Date(); int(m) != month || d != day || year < 1000 {
+		return time.Time{}, errNotDate
+	}
+	return time.Date(year, time.Month(month), day, 0, 0, int(clock/time.Second), int(clock%time.Second), zone), nil
+}
+
+var (
+	// filler is what a date may hold that says nothing more.
+	filler    = regexp.MustCompile(`(?i)\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|at|of|on)\b|(?:星期|周|週)[一二三四五六日天]|(\d)(?:st|nd|rd|th)\b`)
+	monthName = regexp.MustCompile(`(?i)jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?`)
+)
+
+func (p *dateParser) date(text string) (year, month, day int, err error) {
+	text = filler.ReplaceAllString(text, "$1 ")
+	if name := monthName.FindString(text); name != "" {
+		t, _ := time.Parse("Jan", name[:3])
+		month, text = int(t.Month()), strings.Replace(text, name, " ", 1)
+	}
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" -/.,:'()年月日号號", r) })
+	if len(parts) == 1 && len(parts[0]) == len("20060102") && isDigits(parts[0]) {
+		parts = []string{parts[0][:4], parts[0][4:6], parts[0][6:]}
+	}
+	if len(parts) == 0 || slices.ContainsFunc(parts, func(part string) bool { return !isDigits(part) || len(part) > 4 }) {
+		return 0, 0, 0, errNotDate
+	}
+	if month > 0 { // the day comes before the year, unless that is in full
+		parts = slices.Insert(parts, 1, strconv.Itoa(month))
+		if len(parts) == 3 && len(parts[0]) < 4 && (p.order != YearFirst || len(parts[2]) == 4) {
+			slices.Reverse(parts)
+		}
+	} else if parts, err = p.yearFirst(parts, text); err != nil {
+		return 0, 0, 0, err
+	}
+	if len(parts) == 2 && len(parts[0]) == 4 || len(parts) == 1 && strings.Contains(text, "年") {
+		parts = append(parts, "1", "1")[:3]
+	}
+	if len(parts) != 3 {
+		return 0, 0, 0, errNotDate
+	}
+	if year = number(parts[0]); len(parts[0]) == 2 {
+		t, _ := time.Parse("06", parts[0])
+		year = t.Year()
+	}
+	return year, number(parts[1]), number(parts[2]), nil
+}
+
+// number reads digits, and is zero for none.
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+// yearFirst puts the numbers of the date in text in order.
+func (p *dateParser) yearFirst(parts []string, text string) ([]string, error) {
+	if len(parts) != 3 || len(parts[0]) == 4 || strings.Contains(text, "年") || p.order == YearFirst && len(parts[2]) <= 2 {
+		return parts, nil
+	}
+	order, err := p.orderOf(number(parts[0]), number(parts[1]), parts[2], strings.Contains(text, "."))
+	if order == MonthFirst {
+		return []string{parts[2], parts[0], parts[1]}, err
+	}
+	return []string{parts[2], parts[1], parts[0]}, err
 }
 
 // orderOf decides between day first and month first.
-func (p *dateParser) orderOf(a, mark, b, year string) (DateOrder, error) {
+func (p *dateParser) orderOf(first, second int, year string, dotted bool) (DateOrder, error) {
 	if p.given && p.order != YearFirst {
 		return p.order, nil
 	}
-	first, _ := strconv.Atoi(a)
-	second, _ := strconv.Atoi(b)
 	shown := p.order
 	switch {
 	case len(year) != 4:
 		shown = ""
-	case first > 12, mark == "." && second <= 12 && p.order == "":
+	case first > 12, dotted && second <= 12 && p.order == "":
 		shown = DayFirst
 	case second > 12:
 		shown = MonthFirst
@@ -126,45 +168,18 @@ func (p *dateParser) orderOf(a, mark, b, year string) (DateOrder, error) {
 		shown = p.lookAhead()
 	}
 	if shown == "" || shown == YearFirst {
-		return "", fmt.Errorf("is ambiguous; %w", errDateOrder)
+		return "", errDateOrder
 	}
 	if p.order != "" && shown != p.order {
-		return "", fmt.Errorf("is in another order than those above; %w", errDateOrder)
+		return "", fmt.Errorf("the dates above are in another order, so %w", errDateOrder)
 	}
 	p.order = shown
 	return shown, nil
 }
 
-// westernClock turns 下午3点5分 into 3:05:00 PM.
-func westernClock(clock string) string {
-	parts := chineseTime.FindStringSubmatch(clock)
-	if parts == nil {
-		return clock
-	}
-	clock = fmt.Sprintf("%s:%02s:%02s", parts[2], parts[3], parts[4])
-	switch parts[1] {
-	case "上午":
-		return clock + " AM"
-	case "下午":
-		return clock + " PM"
-	}
-	return clock
-}
-
-func parseWords(text string) (t time.Time, ok bool) {
-	const longest = 80
-	if len(text) > longest {
-		return t, false
-	}
-	t, err := dateparse.ParseIn(zones.Replace(text), time.UTC)
-	zone, offset := t.Zone()
-	unknownZone := offset == 0 && zone != "" && zone != "UTC" && zone != "GMT" && !isDecimal(zone)
-	return t, err == nil && t.Year() >= 1000 && !unknownZone
-}
-
 // numberToTime tells a year, an Excel date, 20120301 and Unix times apart by their lengths.
-func numberToTime(number string) (time.Time, bool) {
-	whole, fraction, _ := strings.Cut(number, ".")
+func numberToTime(decimal string) (time.Time, bool) {
+	whole, fraction, _ := strings.Cut(decimal, ".")
 	if !isDigits(whole) {
 		return time.Time{}, false
 	}
@@ -175,7 +190,8 @@ func numberToTime(number string) (time.Time, bool) {
 			return t, strings.Trim(fraction, "0") == ""
 		}
 	case 5:
-		return excelTime(number, false)
+		days, err := strconv.ParseFloat(decimal, 64)
+		return table.SerialTime(days), err == nil
 	}
 	// Seconds since 1970 have 9 or 10 digits; each finer unit adds three.
 	if n := len(whole); n >= 9 && n <= 19 && n%3 != 2 {
@@ -185,14 +201,4 @@ func numberToTime(number string) (time.Time, bool) {
 		return time.Unix(seconds, nanoseconds).UTC(), true
 	}
 	return time.Time{}, false
-}
-
-func excelTime(serial string, from1904 bool) (time.Time, bool) {
-	const year10000 = 2958466
-	days, err := strconv.ParseFloat(serial, 64)
-	if err != nil || !(days < year10000) {
-		return time.Time{}, false
-	}
-	t, err := excelize.ExcelDateToTime(days, from1904)
-	return t.Round(time.Second), err == nil
 }

@@ -13,7 +13,7 @@ func FuzzDate(f *testing.F) {
 		f.Add(date)
 	}
 	f.Fuzz(func(t *testing.T, date string) {
-		p := dateParser{order: MonthFirst, given: true}
+		p := dateParser{order: MonthFirst, given: true, places: map[string]*time.Location{}}
 		first, err := p.parse(date)
 		if err != nil {
 			return

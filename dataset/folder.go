@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/affect/affect/dataset/textfile"
 	"github.com/affect/affect/emotion"
 )
 
@@ -36,7 +37,7 @@ func openFolder(root string, o Options, p purpose) (source, error) {
 		}
 		if len(folders) > 0 {
 			return source{}, fmt.Errorf("%s holds folders, not just the texts of a label; name the folder whose folders are the labels",
-				quote(label))
+				textfile.Quote(label))
 		}
 		for _, file := range files {
 			ids = append(ids, label+"/"+file)
@@ -50,19 +51,20 @@ func openFolder(root string, o Options, p purpose) (source, error) {
 		ids = ids[1:]
 		position := Position{File: filepath.Join(root, id)}
 		if formatByName(id) != "" {
-			return record{}, at(position, errors.New("a file of many rows, where one text was expected; name the file, not its folder"))
+			return record{}, textfile.At(position, errors.New("a file of many rows, where one text was expected; name the file, not its folder"))
 		}
 		text, err := readText(position.File, o.Encoding)
-		if errors.Is(err, errEncoding) {
-			return record{}, at(position, err)
+		if errors.Is(err, textfile.ErrEncoding) {
+			return record{}, textfile.At(position, err)
 		} else if err != nil {
-			return record{}, &RowError{position, err}
+			return record{}, textfile.BadRow(position, err)
 		}
 		label := path.Dir(id)
 		if label == "." || label == unlabeledFolder {
 			label = ""
 		}
-		return record{position, []Column{{Name: "id", Value: id}, {Name: "text", Value: text}, {Name: "label", Value: label}}}, nil
+		columns := []Column{{Name: "id", Value: id}, {Name: "text", Value: text}, {Name: "label", Value: label}}
+		return record{Position: position, columns: columns}, nil
 	}}, nil
 }
 
@@ -75,7 +77,7 @@ func listFolder(folder string) (files, folders []string, err error) {
 			continue
 		}
 		if !utf8.ValidString(name) {
-			return nil, nil, fmt.Errorf("the name %s is not UTF-8; rename it", quote(name))
+			return nil, nil, fmt.Errorf("the name %s is not UTF-8; rename it", textfile.Quote(name))
 		}
 		if kind&os.ModeSymlink != 0 {
 			target, err := os.Stat(filepath.Join(folder, name))
@@ -99,11 +101,8 @@ func readText(path, encoding string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	magic, r, err := unpack(file)
+	r, err := textfile.Open(file, path, encoding)
 	if err != nil {
-		return "", err
-	}
-	if r, err = toUTF8(r, magic, encoding); err != nil {
 		return "", err
 	}
 	text, err := io.ReadAll(io.LimitReader(r, emotion.MaxTextBytes+1))
@@ -113,7 +112,7 @@ func readText(path, encoding string) (string, error) {
 	case len(text) > emotion.MaxTextBytes:
 		return "", fmt.Errorf("the text is over the limit of %d bytes", emotion.MaxTextBytes)
 	case !utf8.Valid(text):
-		return "", errEncoding
+		return "", textfile.ErrEncoding
 	}
 	return strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n")), nil
 }

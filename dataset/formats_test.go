@@ -107,13 +107,13 @@ func TestWorkbook(t *testing.T) {
 	two := workbook(t, false, "train", "test")
 	equal(t, mustRead(t, "a.xlsx", two, options{Sheet: "Test"})[0].Text, "test")
 	_, err := read("a.xlsx", two, options{})
-	wantError(t, err, `"train", "test"`, "--sheet")
+	wantError(t, err, `"train", "test"`, "Options.Sheet")
 	_, err = read("a.xlsx", two, options{Sheet: "dev"})
 	wantError(t, err, `"dev"`, `"train", "test"`)
 	_, err = read("a.xlsx", two[:len(two)/2], options{})
 	wantError(t, err, "damaged")
 	_, err = read("a.xlsx", workbook(t, false), options{})
-	wantError(t, err, `"Some notes"`, "--text-column")
+	wantError(t, err, `"Some notes"`, "Columns.Text")
 }
 
 func TestWorkbookThatClaimsHugeSizes(t *testing.T) {

@@ -7,151 +7,205 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"regexp"
+	"slices"
+	"strconv"
+	"unicode/utf8"
 
-	"github.com/valyala/fastjson"
+	"golang.org/x/text/transform"
+
+	"github.com/affect/affect/dataset/textfile"
 )
 
-const jsonSpace = " \t\r\n"
+// lenient takes repeated keys, and half of an emoji where a program has cut a text.
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-func jsonLines(l *lines) source {
-	var p jsonParser
-	return source{keyed: true, next: func() (record, error) {
+// spansLines matches the first line of JSON that does not have a row on each.
+var spansLines = regexp.MustCompile(`^\[|([\[{:]|[^}],)\s*$`)
+
+func openJSON(f *textfile.File, first string, c Columns) (source, error) {
+	rows := &jsonRows{columns: c, paths: c.paths()}
+	// Only the start of a long line is known.
+	if spansLines.MatchString(first) && (first[0] == '[' || len(first) < 4<<10) {
+		rows.values = jsonValues(f)
+	} else if lines, err := f.Lines(); err == nil {
+		rows.values = jsonLines(lines)
+	} else {
+		return source{}, err
+	}
+	return source{keyed: true, next: rows.next}, nil
+}
+
+func jsonLines(lines *textfile.Lines) func() ([]byte, Position, error) {
+	return func() ([]byte, Position, error) {
 		for {
-			line, err := l.bytes()
-			if err != nil {
-				return record{}, err
-			}
-			if len(bytes.TrimSpace(line)) > 0 {
-				return p.record(line, l.Position)
+			line, err := lines.Bytes()
+			if line = bytes.TrimSpace(line); err != nil || len(line) > 0 {
+				return line, lines.Position, err
 			}
 		}
-	}}
+	}
 }
 
 // jsonValues streams the elements of an array, or objects that span lines.
-func jsonValues(r io.Reader, name string) source {
-	var p jsonParser
-	cutter := valueCutter{line: 1}
-	scanner := newScanner(r, cutter.split)
-	return source{keyed: true, next: func() (record, error) {
-		value, err := scan(scanner)
-		position := Position{name, cutter.line}
-		if err != nil {
-			return record{}, at(position, err)
+func jsonValues(f *textfile.File) func() ([]byte, Position, error) {
+	input := &lineCounter{r: transform.NewReader(f, &mender{}), File: f.Name, Line: 1}
+	decoder := jsontext.NewDecoder(input, lenient)
+	return func() (_ []byte, _ Position, err error) {
+		for err == nil && decoder.PeekKind() == [...]jsontext.Kind{'[', ']'}[decoder.StackDepth()] {
+			_, err = decoder.ReadToken()
 		}
-		cutter.line += bytes.Count(value, []byte("\n"))
-		return p.record(value, position)
-	}}
+		value, err := decoder.ReadValue()
+		offset := decoder.InputOffset() - int64(len(value))
+		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			offset, err = syntax.ByteOffset, jsonError(err)
+		}
+		if passed := input.advance(offset); !utf8.Valid(value) || err != nil && !utf8.Valid(passed) {
+			err = textfile.ErrEncoding
+		}
+		return value, input.Position, textfile.At(input.Position, err)
+	}
 }
 
-// valueCutter finds where rows start and end, and leaves checking them to the parser.
-type valueCutter struct {
-	line    int
-	inArray bool
-
-	// How far the search for the end of a value has come.
-	offset, depth int
-	inString      bool
+// lineCounter finds the lines of offsets in what has been read, and bounds a row.
+type lineCounter struct {
+	Position
+	r      io.Reader
+	offset int64
+	ahead  []byte // read beyond offset
 }
 
-func (c *valueCutter) split(data []byte, atEOF bool) (int, []byte, error) {
-	start := 0
-between:
-	for ; start < len(data); start++ {
-		switch b := data[start]; {
-		case b == '\n':
-			c.line++
-		case b == '[' && !c.inArray, b == ']' && c.inArray:
-			c.inArray = !c.inArray
-		case b == '{', b == '"':
-			break between
-		case b != ',' && strings.IndexByte(jsonSpace, b) < 0:
-			return 0, nil, fmt.Errorf("expected a JSON object, found %s", quote(string(data[start:])))
-		}
+func (c *lineCounter) Read(p []byte) (int, error) {
+	if len(c.ahead) > MaxRowBytes {
+		return 0, textfile.ErrLongRow
 	}
-	for value := data[start:]; c.offset < len(value); c.offset++ {
-		switch b := value[c.offset]; {
-		case b == '"':
-			c.inString = !c.inString
-		case c.inString && b == '\\':
-			c.offset++
-		case c.inString:
-		case b == '{':
-			c.depth++
-		case b == '}':
-			c.depth--
-		}
-		if c.depth == 0 && !c.inString {
-			size := c.offset + 1
-			c.offset = 0
-			return start + size, value[:size], nil
-		}
-	}
-	if atEOF && (c.inArray || start < len(data)) {
-		return 0, nil, errors.New("the JSON is cut short")
-	}
-	return start, nil, nil
+	n, err := c.r.Read(p)
+	c.ahead = append(c.ahead, p[:n]...)
+	return n, err
 }
 
+func (c *lineCounter) advance(to int64) (passed []byte) {
+	n := min(max(to-c.offset, 0), int64(len(c.ahead)))
+	passed, c.ahead, c.offset = c.ahead[:n], c.ahead[n:], c.offset+n
+	c.Line += bytes.Count(passed, []byte("\n"))
+	return passed
+}
+
+// jsonParser splits objects and arrays, with memory that it reuses.
 type jsonParser struct {
-	parser  fastjson.Parser
-	last    []Column // rows mostly repeat their keys, and can share the strings
+	decoder jsontext.Decoder
+	input   bytes.Buffer
+	names   map[string]string // rows mostly repeat their keys, and can share the strings
+	found   []Column
 	scratch []byte
 }
 
-func (p *jsonParser) record(data []byte, position Position) (record, error) {
-	value, err := p.parser.ParseBytes(data)
+// members lists those of an object, or the elements of an array named by their indexes.
+func (p *jsonParser) members(data []byte) ([]Column, error) {
+	p.input, p.found = *bytes.NewBuffer(data), p.found[:0]
+	p.decoder.Reset(&p.input, lenient)
+	start, err := p.decoder.ReadToken()
+	kind := start.Kind()
+	if err == nil && kind != '{' && kind != '[' {
+		return nil, fmt.Errorf("expected a JSON object, found %s", textfile.Quote(string(data)))
+	}
+	for err == nil && p.decoder.PeekKind() != '}' && p.decoder.PeekKind() != ']' {
+		err = p.readMember(kind == '{')
+	}
+	if err == nil {
+		_, err = p.decoder.ReadToken()
+	}
 	if err != nil {
-		return record{}, &RowError{position, jsonError(err)}
+		return nil, jsonError(err)
 	}
-	if value.Type() == fastjson.TypeString {
-		return record{position, []Column{p.column("text", value)}}, nil
+	if rest := bytes.TrimSpace(data[p.decoder.InputOffset():]); len(rest) > 0 {
+		return nil, fmt.Errorf("not valid JSON: %s after its end", textfile.Quote(string(rest)))
 	}
-	object, err := value.Object()
-	if err != nil {
-		return record{}, &RowError{position, fmt.Errorf("expected a JSON object, found %s", quote(string(data)))}
-	}
-	if object.Len() > MaxColumns {
-		return record{}, &RowError{position, errManyColumns}
-	}
-	columns := make([]Column, 0, object.Len())
-	object.Visit(func(key []byte, value *fastjson.Value) {
-		if i := len(columns); i < len(p.last) && p.last[i].Name == string(key) {
-			columns = append(columns, p.column(p.last[i].Name, value))
-		} else {
-			columns = append(columns, p.column(string(key), value))
+	return slices.Clone(p.found), nil
+}
+
+func (p *jsonParser) readMember(named bool) error {
+	name := strconv.Itoa(len(p.found))
+	if named {
+		key, err := p.decoder.ReadValue()
+		if err != nil {
+			return err
 		}
-	})
-	p.last = append(p.last[:0], columns...)
-	return record{position, columns}, nil
+		name = p.name(p.unquote(key))
+	}
+	value, err := p.decoder.ReadValue()
+	if err == nil {
+		p.found = append(p.found, p.column(name, value))
+	}
+	return err
 }
 
-func (p *jsonParser) column(name string, value *fastjson.Value) Column {
-	if value.Type() == fastjson.TypeString {
-		return Column{Name: name, Value: string(value.GetStringBytes())}
+func (p *jsonParser) name(key []byte) string {
+	name, ok := p.names[string(key)]
+	if !ok {
+		if name = string(key); p.names == nil {
+			p.names = map[string]string{}
+		}
+		if len(p.names) < 1000 && len(name) < 100 {
+			p.names[name] = name
+		}
 	}
-	p.scratch = value.MarshalTo(p.scratch[:0])
-	if string(p.scratch) == "NaN" { // how Python writes a missing value
-		return Column{name, "null", true}
-	}
-	return Column{name, string(p.scratch), true}
+	return name
 }
 
-// jsonError keeps the innermost of the parser's nested causes.
+// column takes a valid value, and puts it on one line.
+func (p *jsonParser) column(name string, value jsontext.Value) Column {
+	if value.Kind() == '"' {
+		return Column{Name: name, Value: string(p.unquote(value))}
+	}
+	if bytes.ContainsAny(value, "\r\n") {
+		p.scratch, _ = jsontext.AppendFormat(p.scratch[:0], value, lenient)
+		value = p.scratch
+	}
+	return Column{name, string(value), true}
+}
+
+func (p *jsonParser) unquote(text []byte) []byte {
+	if bytes.IndexByte(text, '\\') < 0 {
+		return text[1 : len(text)-1]
+	}
+	p.scratch, _ = jsontext.AppendUnquote(p.scratch[:0], text) // it replaces half of a surrogate pair
+	return p.scratch
+}
+
+// inside lists the members of a column, and is empty unless that is nested.
+func (p *jsonParser) inside(c Column) []Column {
+	if !c.nested() {
+		return nil
+	}
+	members, _ := p.members([]byte(c.Value)) // checked when the column was read
+	return members
+}
+
+// member finds a column in any spelling of its name.
+func member(columns []Column, name string) (Column, bool) {
+	i := slices.IndexFunc(columns, func(c Column) bool { return c.Name == name })
+	if key := nameKey(name); i < 0 {
+		i = slices.IndexFunc(columns, func(c Column) bool { return nameKey(c.Name) == key })
+	}
+	if i < 0 {
+		return Column{}, false
+	}
+	return columns[i], true
+}
+
 func jsonError(err error) error {
-	message, tail, _ := strings.Cut(err.Error(), "; unparsed tail: ")
-	for strings.HasPrefix(message, "cannot parse ") && strings.Contains(message, ": ") {
-		_, message, _ = strings.Cut(message, ": ")
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return errors.New("not valid JSON: it is cut short")
 	}
-	if tail != "" && tail != `""` {
-		message += " before " + tail
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		err = syntax.Err
 	}
-	return fmt.Errorf("not valid JSON: %.200s", message)
+	return fmt.Errorf("not valid JSON: %.200s", err.Error())
 }
 
 // listColumn holds values as a JSON list.
 func listColumn(name string, values []string) Column {
-	list, _ := json.Marshal(values, jsontext.AllowInvalidUTF8(true)) // strings always encode
+	list, _ := json.Marshal(values, lenient) // strings always encode
 	return Column{name, string(list), true}
 }

@@ -2,10 +2,12 @@ package dataset
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"os"
+	"sync"
+
+	"github.com/affect/affect/dataset/textfile"
 )
 
 // purpose is what rows are read for.
@@ -21,16 +23,18 @@ const (
 type record struct {
 	Position
 	columns []Column
+	// questions are the columns that annotators filled, each with its fault if it has one.
+	questions map[string]error
 }
 
 // source is an open file of some format.
 type source struct {
-	next  func() (record, error) // ends with io.EOF; can go on after a *RowError
-	close func()                 // may be nil
+	next func() (record, error) // ends with io.EOF; can go on after a *RowError
 
-	fixed        bool // the format names the columns, not the user
-	keyed        bool // each record names its own columns
-	decimalComma bool
+	fixed     bool   // the format names the columns, not the user
+	keyed     bool   // each record names its own columns
+	separator string // of a table's cells
+	workbook  bool
 }
 
 // reading is one file and how to read it.
@@ -87,21 +91,19 @@ func (r reading) withSource(use func(source) error) error {
 		src, err = open(file, r.name, r.Options, r.purpose)
 	}
 	if err == nil {
-		if src.close != nil {
-			defer src.close()
-		}
 		err = use(src)
 	}
-	if isBadRow(err) || errors.As(err, new(*fileError)) {
-		return err
+	if errors.Is(err, io.EOF) { // before any header
+		return nil
 	}
-	return at(Position{File: r.name}, err)
+	return textfile.At(Position{File: r.name}, err)
 }
 
 func (r reading) decodeAll(src source, yield func(Row, error) bool) error {
 	d := newDecoder(src, r.Options, r.purpose)
 	if r.reader == nil && !isPipe(r.name) {
-		d.dates.lookAhead = r.findDateOrder
+		d.dates.lookAhead = sync.OnceValue(func() DateOrder { return lookAhead(r, func(d *decoder) DateOrder { return d.dates.order }) })
+		d.counts.lookAhead = sync.OnceValue(func() string { return lookAhead(r, func(d *decoder) string { return d.counts.decimalMark }) })
 	}
 	for {
 		var row Row
@@ -122,12 +124,13 @@ func (r reading) decodeAll(src source, yield func(Row, error) bool) error {
 	}
 }
 
-// findDateOrder reads the file anew, up to a date that shows its order.
-func (r reading) findDateOrder() (order DateOrder) {
+// lookAhead reads the file anew, until the decoder has learned how it writes something.
+func lookAhead[T ~string](r reading, learned func(*decoder) T) (custom T) {
+	r.BadTime = func(*RowError) {}
 	// Faults are left for the reading proper to meet.
 	_ = r.withSource(func(src source) error {
 		d := newDecoder(src, r.Options, r.purpose)
-		for ; order == ""; order = d.dates.order {
+		for ; custom == ""; custom = learned(d) {
 			if rec, err := src.next(); err == nil {
 				_ = d.decode(rec, new(Row))
 			} else if !isBadRow(err) {
@@ -136,7 +139,7 @@ func (r reading) findDateOrder() (order DateOrder) {
 		}
 		return nil
 	})
-	return order
+	return custom
 }
 
 func isBadRow(err error) bool { return errors.As(err, new(*RowError)) }
@@ -149,21 +152,4 @@ func (o *Options) skips(err error) bool {
 	}
 	o.Skip(bad)
 	return true
-}
-
-// fileError is a fault that skipping the row where it shows would only hide.
-type fileError struct {
-	Position
-	err error
-}
-
-func (e *fileError) Error() string { return fmt.Sprintf("%v: %v", e.Position, e.err) }
-func (e *fileError) Unwrap() error { return e.err }
-
-// at gives the position to any error but io.EOF.
-func at(p Position, err error) error {
-	if err == nil || errors.Is(err, io.EOF) {
-		return err
-	}
-	return &fileError{p, err}
 }

@@ -5,21 +5,22 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/affect/affect/dataset/textfile"
 )
 
 // Columns names the columns of a table, or the keys of JSON objects, in any
-// letter case. An empty name is looked for among the usual ones.
+// letter case. A path such as "data.text" names a nested key. An empty name is
+// looked for among the usual ones.
 type Columns struct {
-	Text, ID      string
-	Label         string // one label
-	Labels        string // several, as a list or split by commas, semicolons or bars
-	Article       string
-	User, Product string
-	Context, Time string
-	Votes         []string // a column for each emotion, or one that holds them all
+	Text, ID        string
+	Label           string   // one label
+	Labels          string   // several, as a list or split by commas, semicolons or bars
+	Indicators      []string // a column of 0 and 1 for each label
+	Aspect, Article string
+	User, Product   string
+	Context, Time   string
+	Votes           []string // a column for each emotion, or one that holds them all
 }
 
 // None as a name in [Columns] leaves that field unread.
@@ -33,6 +34,7 @@ const (
 	roleLabel
 	roleLabels
 	roleID
+	roleAspect
 	roleArticle
 	roleUser
 	roleProduct
@@ -41,87 +43,34 @@ const (
 	roleVotes // all the votes in one column
 	roles
 
-	roleVote // one emotion's votes
-	roleDay  // the date beside a time of day
+	roleVote      // one emotion's votes
+	roleIndicator // whether one label holds
+	roleDay       // the date beside a time of day
 	roleExtra
 )
 
-// usual lists each role's names as nameKey gives them. The first outranks the rest.
-// Two other names for a text or a label are ambiguous. For the remaining roles
-// they mostly say the same, as "user_id" and "username" do, and the earlier wins.
-var usual = [roles][]string{
-	roleText: strings.Fields("text content review comment sentence utterance tweet message body essay phrase " +
-		"reviewtext reviewbody commenttext tweettext fulltext sentimenttext reviews comments texts " +
-		"文本 评论 内容 正文 句子 评论内容 文本内容 微博内容 微博正文 微博中文内容 评价内容 評論 內容"),
-	roleLabel: strings.Fields("label sentiment emotion emotions rating polarity class target stars star score starrating " +
-		"sentimentlabel emotionlabel 标签 情绪标签 情感标签 情绪 情感 情感倾向 评分 星级 標籤 情緒"),
-	roleLabels:  strings.Fields("labels"),
-	roleID:      strings.Fields("id 编号 数据编号 序号"),
-	roleArticle: strings.Fields("article news 新闻"),
-	roleUser:    strings.Fields("user userid username reviewerid 用户 用户id"),
-	roleProduct: strings.Fields("product productid businessid itemid asin 商品 商品id 产品"),
-	roleContext: strings.Fields("context 上下文"),
-	roleTime:    strings.Fields("time date datetime timestamp createdat 时间 日期 发布时间 评论时间"),
-	roleVotes:   strings.Fields("votes 投票"),
-}
-
-func (r role) flag() string {
-	if r == roleVotes {
-		return "--vote-columns"
-	}
-	return "--" + usual[r][0] + "-column"
-}
-
-// nameKey makes "User ID", "user_id" and "userId" one name.
-func nameKey(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || unicode.IsSpace(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKC.String(name))
-}
-
 func (c Columns) byRole() [roles]string {
-	return [roles]string{c.Text, c.Label, c.Labels, c.ID, c.Article, c.User, c.Product, c.Context, c.Time}
+	return [roles]string{c.Text, c.Label, c.Labels, c.ID, c.Aspect, c.Article, c.User, c.Product, c.Context, c.Time}
 }
 
-// recognize reports whether cells name the text column, and how many roles they name.
-func (c Columns) recognize(cells []string) (hasText bool, known int) {
-	const longestName = 200
-	var keys []string
-	for _, cell := range cells {
-		if len(cell) <= longestName && !blank(cell) {
-			keys = append(keys, nameKey(cell))
-		}
-	}
-	for r, name := range c.byRole() {
-		wanted := usual[r]
-		if name != "" && name != None {
-			wanted = []string{nameKey(name)}
-		} else if role(r) == roleVotes && len(c.Votes) > 0 {
-			wanted = []string{nameKey(c.Votes[0])}
-		}
-		if slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(wanted, key) }) {
-			known++
-			hasText = hasText || role(r) == roleText || c.Text == None
-		}
-	}
-	return hasText, known
+// option names the field of Options that chooses the role's column.
+func (r role) option() string {
+	return "Columns." + [roles]string{"Text", "Label", "Labels", "ID", "Aspect", "Article", "User", "Product", "Context", "Time", "Votes"}[r]
 }
 
 // schema assigns roles to columns. JSON objects can differ in their keys, so it
 // remembers its choices: a role stays with one name throughout a file.
 type schema struct {
-	named  [roles]string
-	votes  []string
-	keyed  bool
-	chosen [roles]string   // the name that has each role
-	unseen map[string]role // names that the user gave and no row has had yet
+	named             [roles]string
+	votes, indicators []string
+	keyed             bool
+	chosen            [roles]string   // the name that has each role
+	unseen            map[string]role // names that the user gave and no row has had yet
 
 	// The last row's columns.
 	names, keys []string
 	roles       []role
+	guessed     []bool // by a rule
 }
 
 func newSchema(src source, o Options, p purpose) *schema {
@@ -133,6 +82,8 @@ func newSchema(src source, o Options, p purpose) *schema {
 	}
 	if src.fixed || p == textOnly {
 		s.votes = nil
+	} else if len(o.Columns.Indicators) > 0 && !o.Unlabeled {
+		s.indicators, s.named[roleLabel], s.named[roleLabels] = o.Columns.Indicators, None, None
 	}
 	for r, name := range s.named {
 		switch r := role(r); {
@@ -147,6 +98,9 @@ func newSchema(src source, o Options, p purpose) *schema {
 	for _, name := range s.votes {
 		s.unseen[name] = roleVotes
 	}
+	for _, name := range s.indicators {
+		s.unseen[name] = roleLabels
+	}
 	// Naming one kind of label column rules the other out.
 	if s.named[roleLabel] == "" && s.named[roleLabels] != "" && s.named[roleLabels] != None {
 		s.named[roleLabel] = None
@@ -156,12 +110,14 @@ func newSchema(src source, o Options, p purpose) *schema {
 	return s
 }
 
-// assign sets s.roles for columns.
-func (s *schema) assign(columns []Column) error {
+// assign sets s.roles for the columns of rec.
+func (s *schema) assign(rec record) error {
+	columns := rec.columns
 	if s.roles != nil && slices.EqualFunc(columns, s.names, func(c Column, name string) bool { return c.Name == name }) {
 		return nil
 	}
 	s.names, s.keys, s.roles = make([]string, len(columns)), make([]string, len(columns)), make([]role, len(columns))
+	s.guessed = make([]bool, len(columns))
 	for i, column := range columns {
 		s.names[i], s.keys[i], s.roles[i] = column.Name, nameKey(column.Name), roleExtra
 	}
@@ -173,7 +129,11 @@ func (s *schema) assign(columns []Column) error {
 			return err
 		}
 	}
-	return s.assignUsual()
+	if err := s.assignUsual(rec.questions); err != nil {
+		return err
+	}
+	s.assignRest()
+	return nil
 }
 
 func (s *schema) assignNamed() error {
@@ -182,7 +142,7 @@ func (s *schema) assignNamed() error {
 		if len(found) > 1 { // "Text" beside "text"
 			found = slices.DeleteFunc(found, func(i int) bool { return s.names[i] != name })
 			if len(found) != 1 {
-				return fmt.Errorf("several columns are named %s; rename all but one", quote(name))
+				return fmt.Errorf("several columns are named %s; rename all but one", textfile.Quote(name))
 			}
 		}
 		for _, i := range found {
@@ -203,23 +163,22 @@ func (s *schema) assignNamed() error {
 			return err
 		}
 	}
+	for _, name := range s.indicators {
+		if err := take(name, roleIndicator); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-func (s *schema) assignUsual() error {
+func (s *schema) assignUsual(questions map[string]error) error {
 	for r := range roles {
 		if s.named[r] != "" {
 			continue
 		}
-		found := s.free(usual[r][0])
-		if len(found) == 0 && s.chosen[r] != "" {
-			found = s.free(nameKey(s.chosen[r]))
-		} else if len(found) == 0 && (r != roleLabel || !s.hasLabels()) {
-			found = s.free(usual[r][1:]...)
-			if r > roleLabels && len(found) > 1 {
-				rank := func(i int) int { return slices.Index(usual[r], s.keys[i]) }
-				found = []int{slices.MinFunc(found, func(i, j int) int { return rank(i) - rank(j) })}
-			}
+		found := s.candidates(r)
+		if r == roleLabel && len(questions) > 0 {
+			found = s.asked(questions)
 		}
 		var rivals []string
 		for _, i := range found {
@@ -229,23 +188,77 @@ func (s *schema) assignUsual() error {
 			rivals = append(rivals, s.chosen[r])
 		}
 		if len(rivals) > 1 {
-			return fmt.Errorf("any of %s could be the %s; choose with %s (the columns are %s)",
-				quoteAll(rivals), usual[r][0], r.flag(), quoteAll(s.names))
+			return textfile.Needs(fmt.Errorf("any of %s could be the %s (the columns are %s)",
+				textfile.Quote(rivals...), usual[r][0], textfile.Quote(s.names...)), r.option())
 		}
 		for _, i := range found {
-			s.roles[i], s.chosen[r] = r, s.names[i]
-		}
-	}
-	for i, name := range s.names {
-		switch {
-		case s.roles[i] != roleExtra:
-		case s.named[roleVotes] == "" && strings.HasPrefix(strings.ToLower(name), votePrefix):
-			s.roles[i] = roleVote
-		case (s.keys[i] == "date" || s.keys[i] == "日期") && slices.Contains(s.roles, roleTime):
-			s.roles[i] = roleDay
+			s.roles[i], s.chosen[r], s.guessed[i] = r, s.names[i], !slices.Contains(usual[r], s.keys[i])
 		}
 	}
 	return nil
+}
+
+// candidates finds the columns that have the best of a role's usual names.
+func (s *schema) candidates(r role) []int {
+	found := s.free(usual[r][0])
+	switch {
+	case len(found) > 0:
+		return found
+	case s.chosen[r] != "":
+		return s.free(nameKey(s.chosen[r]))
+	case r == roleLabel && s.hasLabels():
+		return nil
+	}
+	found = s.free(usual[r][1:]...)
+	if r > roleLabels && len(found) > 1 {
+		rank := func(i int) int { return slices.Index(usual[r], s.keys[i]) }
+		return []int{slices.MinFunc(found, func(i, j int) int { return rank(i) - rank(j) })}
+	}
+	return found
+}
+
+// asked finds the columns that annotators filled: those named like labels, or else all.
+func (s *schema) asked(questions map[string]error) []int {
+	all := s.freeFunc(func(i int) bool { _, ok := questions[s.names[i]]; return ok })
+	likely := slices.DeleteFunc(slices.Clone(all), func(i int) bool { return !slices.Contains(usual[roleLabel], s.keys[i]) })
+	if len(likely) > 0 {
+		return likely
+	}
+	return all
+}
+
+// assignRest gives roles to the columns that no usual name has claimed.
+func (s *schema) assignRest() {
+	for i, name := range s.names {
+		if s.roles[i] == roleExtra && s.named[roleVotes] == "" && strings.HasPrefix(strings.ToLower(name), votePrefix) {
+			s.roles[i] = roleVote
+		}
+	}
+	answered := slices.ContainsFunc(s.roles, func(r role) bool { return r == roleLabels || r == roleVote }) ||
+		s.chosen[roleVotes] != "" || s.named[roleVotes] != "" && s.named[roleVotes] != None
+	for r := range roles {
+		if s.named[r] == "" && s.chosen[r] == "" && (r != roleLabel || !answered) {
+			s.guess(r)
+		}
+	}
+	if slices.Contains(s.roles, roleTime) {
+		for _, i := range s.free("date", "日期") {
+			s.roles[i] = roleDay
+		}
+	}
+}
+
+// guess goes by the first rule that any column fits, and leaves it to the user if several do.
+func (s *schema) guess(r role) {
+	for _, rule := range rules[r] {
+		found := s.freeFunc(func(i int) bool { return fits(s.names[i], rule) })
+		if len(found) == 1 {
+			s.roles[found[0]], s.chosen[r], s.guessed[found[0]] = r, s.names[found[0]], true
+		}
+		if len(found) > 0 {
+			return
+		}
+	}
 }
 
 // votePrefix starts the names that flattening nested votes gives.
@@ -254,9 +267,13 @@ const votePrefix = "votes."
 func (s *schema) hasLabels() bool { return s.chosen[roleLabels] != "" || len(s.free("labels")) > 0 }
 
 // free finds the columns with any of the keys that have no role yet.
-func (s *schema) free(keys ...string) (found []int) {
-	for i, key := range s.keys {
-		if s.roles[i] == roleExtra && slices.Contains(keys, key) {
+func (s *schema) free(keys ...string) []int {
+	return s.freeFunc(func(i int) bool { return slices.Contains(keys, s.keys[i]) })
+}
+
+func (s *schema) freeFunc(wanted func(i int) bool) (found []int) {
+	for i, r := range s.roles {
+		if r == roleExtra && wanted(i) {
 			found = append(found, i)
 		}
 	}
@@ -272,9 +289,11 @@ func (s *schema) finish() error {
 	return missingColumn(s.unseen[name], name, s.names)
 }
 
-func missingColumn(r role, name string, columns []string) error {
-	if name == "" {
-		return fmt.Errorf("no %s column among %s; name it with %s", usual[r][0], quoteAll(columns), r.flag())
+// missingColumn takes further options that may mend it.
+func missingColumn(r role, name string, columns []string, further ...string) error {
+	what := usual[r][0] + " column"
+	if name != "" {
+		what = "column " + textfile.Quote(name)
 	}
-	return fmt.Errorf("no column %s for %s; the columns are %s", quote(name), r.flag(), quoteAll(columns))
+	return textfile.Needs(fmt.Errorf("no %s among %s", what, textfile.Quote(columns...)), append([]string{r.option()}, further...)...)
 }

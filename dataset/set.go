@@ -1,15 +1,16 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/affect/affect/dataset/textfile"
 	"github.com/affect/affect/emotion"
 )
 
@@ -26,7 +27,9 @@ type Set struct {
 //
 // Unlike [Rows], it leaves blank lines out, gives each label the spelling that
 // it has most often, and takes a row without a label for a bad row if any other
-// has one. If any row has Labels, all do.
+// has one. If any row has several labels, all have Labels, and otherwise Label. It
+// also reads the labels that only a whole file shows: "a#b", and vectors or columns
+// of 0 and 1.
 func Read(ctx context.Context, path string, o Options) (*Set, error) {
 	return ReadAll(ctx, []Input{{Name: path}}, o)
 }
@@ -45,23 +48,21 @@ type Input struct {
 // ReadAll is [Read] for several files, which may differ in format and columns.
 // Their labels are spelled alike, and each example keeps its own file and line.
 func ReadAll(ctx context.Context, inputs []Input, o Options) (*Set, error) {
+	s := &Set{}
 	var names []string
 	for _, input := range inputs {
+		if err := s.add(ctx, input, &o); err != nil {
+			return nil, err
+		}
 		names = append(names, input.Name)
 	}
-	return collect(ctx, func(yield func(Row, error) bool) {
-		for _, input := range inputs {
-			rows := pathRows(input.Name, o, learning)
-			if input.Reader != nil {
-				rows = readerRows(input.Reader, input.Name, o, learning)
-			}
-			for row, err := range rows {
-				if !yield(row, err) {
-					return
-				}
-			}
-		}
-	}, strings.Join(names, ", "), o)
+	if s.name = strings.Join(names, ", "); len(s.Examples) == 0 {
+		return nil, textfile.At(Position{File: s.name}, errors.New("no rows"))
+	}
+	if err := s.settleLabels(&o); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // Labels lists the labels of the examples in order, for [Options.Labels].
@@ -72,36 +73,34 @@ func (s *Set) Labels() []string { return slices.Sorted(maps.Keys(s.labelCounts()
 // errors are returned as they are.
 func (s *Set) Locate(err error) error {
 	if errors.Is(err, emotion.ErrNoAnswers) {
-		return fmt.Errorf("%s: %w; %s", s.name, err, s.labelAdvice())
+		return s.withColumns(err)
 	}
 	if bad, ok := errors.AsType[*emotion.DocumentError](err); ok && bad.Index >= 0 && bad.Index < len(s.Positions) {
-		return &RowError{s.Positions[bad.Index], bad.Err}
+		return &RowError{Position: s.Positions[bad.Index], Err: bad.Err}
 	}
 	return err
 }
 
-func (s *Set) labelAdvice() string {
+func (s *Set) withColumns(noAnswers error) error {
 	if len(s.columns) < 2 {
-		return "if this is a table without a header, give --input-format and --header, as in --header label,text"
+		return textfile.Needs(fmt.Errorf("%s: %w", s.name, noAnswers), "Header")
 	}
-	names := make([]string, len(s.columns))
-	for i, column := range s.columns {
-		names[i] = column.Name
-	}
-	return "choose among " + quoteAll(names) + " with --label-column, --labels-column or --vote-columns"
+	return textfile.Needs(fmt.Errorf("%s: %w; the columns are %s", s.name, noAnswers, textfile.Quote(columnNames(s.columns)...)),
+		roleLabel.option(), roleLabels.option(), roleVotes.option())
 }
 
-func collect(ctx context.Context, rows iter.Seq2[Row, error], name string, o Options) (*Set, error) {
-	s := &Set{name: name}
+func (s *Set) add(ctx context.Context, input Input, o *Options) error {
+	rows := pathRows(input.Name, *o, learning)
+	if input.Reader != nil {
+		rows = readerRows(input.Reader, input.Name, *o, learning)
+	}
+	start := len(s.Examples)
 	for row, err := range rows {
-		if err != nil {
-			return nil, err
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
 		}
 		if len(s.Examples) == MaxRows {
-			return nil, fmt.Errorf("%s: over %d rows, the limit for a file held in memory", name, MaxRows)
+			return fmt.Errorf("%s: over %d rows, the limit for data held in memory", input.Name, MaxRows)
 		}
 		if n := len(s.Examples); n == cap(s.Examples) { // append's smaller steps would copy each five times
 			s.Examples = slices.Grow(s.Examples, min(n, MaxRows-n))
@@ -109,31 +108,44 @@ func collect(ctx context.Context, rows iter.Seq2[Row, error], name string, o Opt
 		s.Examples, s.Positions = append(s.Examples, row.Example), append(s.Positions, row.Position)
 		s.columns = row.Columns
 	}
-	if len(s.Examples) == 0 {
-		return nil, at(Position{File: name}, errNoRows)
+	if start == len(s.Examples) || o.Unlabeled {
+		return nil
 	}
-	if err := s.requireLabels(&o); err != nil {
-		return nil, err
+	file := &Set{Examples: s.Examples[start:], Positions: s.Positions[start:], name: input.Name, columns: s.columns}
+	file.readIndicators(o)
+	return file.readVectors()
+}
+
+// settleLabels gives all the examples one kind of label, spelled one way.
+func (s *Set) settleLabels(o *Options) error {
+	if err := s.requireLabels(o); err != nil {
+		return err
 	}
+	s.splitJoined(o)
 	spellings := commonSpellings(s.labelCounts())
 	for _, known := range o.Labels {
 		spellings[known] = known
 	}
-	multi := slices.ContainsFunc(s.Examples, func(e emotion.Example) bool { return e.Labels != nil })
+	multi := o.Columns.Labels != "" && o.Columns.Labels != None
 	for i := range s.Examples {
 		e := &s.Examples[i]
-		if multi && e.Label != "" {
-			e.Label, e.Labels = "", append(e.Labels, e.Label)
-		}
 		e.Label = spellings[e.Label]
 		e.Labels = respell(e.Labels, func(label string) string { return spellings[label] })
+		multi = multi || len(e.Labels) > 1
 	}
-	if o.Columns.Label == "" {
-		if err := s.refuseLists(o.Labels); err != nil {
-			return nil, err
+	for i := range s.Examples {
+		switch e := &s.Examples[i]; {
+		case multi && e.Label != "" && len(e.Labels) == 0:
+			e.Label, e.Labels = "", []string{e.Label}
+		case multi:
+			e.Label = ""
+		case len(e.Labels) > 0:
+			e.Label, e.Labels = e.Labels[0], nil
+		default:
+			e.Labels = nil
 		}
 	}
-	return s, nil
+	return s.refuseLists(o)
 }
 
 func (s *Set) labelCounts() map[string]int {
@@ -150,11 +162,12 @@ func (s *Set) labelCounts() map[string]int {
 
 var (
 	errNoLabel     = errors.New("no label, though other rows have one")
-	errEmptyLabels = errors.New(`no label; a model always gives at least one, so label such rows "none", say, or leave them out with --skip-bad-rows`)
+	errEmptyLabels = textfile.Needs(errors.New(`no label; a model always gives at least one, so label such rows "none", say`), "Skip")
 )
 
+func labelled(e emotion.Example) bool { return e.Label != "" || len(e.Labels) > 0 }
+
 func (s *Set) requireLabels(o *Options) error {
-	labelled := func(e emotion.Example) bool { return e.Label != "" || len(e.Labels) > 0 }
 	if !slices.ContainsFunc(s.Examples, labelled) {
 		return nil
 	}
@@ -165,7 +178,7 @@ func (s *Set) requireLabels(o *Options) error {
 			kept++
 			continue
 		}
-		bad := &RowError{s.Positions[i], errNoLabel}
+		bad := &RowError{Position: s.Positions[i], Err: errNoLabel}
 		if e.Labels != nil {
 			bad.Err = errEmptyLabels
 		}
@@ -174,26 +187,5 @@ func (s *Set) requireLabels(o *Options) error {
 		}
 	}
 	s.Examples, s.Positions = s.Examples[:kept], s.Positions[:kept]
-	return nil
-}
-
-// refuseLists keeps "joy, anger" from becoming a label beside "joy" unnoticed.
-func (s *Set) refuseLists(known []string) error {
-	labels := s.Labels()
-	keys := newSpeller(slices.Concat(labels, known))
-	isLabel := func(part string) bool { return keys[labelKey(part)] != "" }
-	lists := map[string]bool{}
-	for _, label := range labels {
-		if strings.ContainsAny(label, labelSeparators) && !slices.Contains(known, label) {
-			lists[label] = slices.ContainsFunc(splitLabels(label), isLabel)
-		}
-	}
-	for i := range s.Examples {
-		if label := s.Examples[i].Label; lists[label] {
-			return &fileError{s.Positions[i], fmt.Errorf(
-				"%s looks like several labels; name its column with --labels-column if it is, or with --label-column if it is one",
-				quote(label))}
-		}
-	}
 	return nil
 }

@@ -4,10 +4,20 @@ import (
 	"errors"
 	"strings"
 	"time"
+
+	"github.com/affect/affect/dataset/textfile"
 )
 
-// eachLine is the source of a format that has a row on each line.
-func eachLine(next func() (string, error), l *lines, parse func(line string) ([]Column, error)) source {
+// openLines reads a format that has a row on each line.
+func openLines(f *textfile.File, format Format, p purpose) (source, error) {
+	lines, err := f.Lines()
+	if err != nil {
+		return source{}, err
+	}
+	next, parse := lines.NextFilled, lineParsers[format]
+	if format == Lines && p == predicting {
+		next = lines.Next
+	}
 	return source{fixed: true, next: func() (record, error) {
 		line, err := next()
 		if err != nil {
@@ -15,10 +25,14 @@ func eachLine(next func() (string, error), l *lines, parse func(line string) ([]
 		}
 		columns, err := parse(line)
 		if err != nil {
-			return record{}, &RowError{l.Position, err}
+			return record{}, textfile.BadRow(lines.Position, err)
 		}
-		return record{l.Position, columns}, nil
-	}}
+		return record{Position: lines.Position, columns: columns}, nil
+	}}, nil
+}
+
+var lineParsers = map[Format]func(line string) ([]Column, error){
+	Lines: parsePlain, FastText: parseFastText, Tang: parseTang, Sina: parseSina,
 }
 
 func parsePlain(line string) ([]Column, error) {
@@ -46,7 +60,9 @@ func parseFastText(line string) ([]Column, error) {
 		}
 		if start == 0 || line[start-1] == ' ' || line[start-1] == '\t' {
 			text.WriteString(line[:start])
-			labels = append(labels, strings.TrimRight(line[start+len(fastTextPrefix):end], ", \t"))
+			for label := range strings.SplitSeq(strings.TrimRight(line[start+len(fastTextPrefix):end], ", \t"), ",") {
+				labels = append(labels, strings.TrimPrefix(label, fastTextPrefix))
+			}
 		} else {
 			text.WriteString(line[:end])
 		}
@@ -57,6 +73,9 @@ func parseFastText(line string) ([]Column, error) {
 	}
 	label := Column{Name: "label", Value: strings.Join(labels, "")}
 	if len(labels) > 1 {
+		if textfile.Blank(line) {
+			return nil, errors.New("labels but no text; put a space between them")
+		}
 		label = listColumn("label", labels)
 	}
 	return []Column{{Name: "text", Value: strings.TrimSpace(line)}, label}, nil

@@ -107,7 +107,7 @@ func TestDates(t *testing.T) {
 	}
 	for _, bad := range []string{"soon", "10:30", "3.5", "17", "2012-02-30", "3/1", "2012.5", "2012-03-01 10:30:00 CST"} {
 		_, err := read("a.jsonl", dated(bad), options{})
-		wantError(t, err, "a.jsonl:1:", bad, "--time-column")
+		wantError(t, err, "a.jsonl:1:", bad, "Columns.Time")
 	}
 	mustRead(t, "a.jsonl", dated("soon"), options{Columns: columns{Time: dataset.None}})
 }
@@ -125,8 +125,8 @@ func TestDateOrder(t *testing.T) {
 		{"", []string{"01/02/2024", "02/13/2024"}, "2024-01-02"},
 		{"", []string{"01.02.2024", "02.13.2024"}, "another order"},
 		{"", []string{"02/02/2024"}, "2024-02-02"},
-		{"", []string{"02/02/2024", "01/02/2024"}, `:2: column "time": the date "01/02/2024" is ambiguous`},
-		{"", []string{"13/02/24"}, "--date-order"},
+		{"", []string{"02/02/2024", "01/02/2024"}, `:2: column "time": "01/02/2024": the order of day, month and year is ambiguous`},
+		{"", []string{"13/02/24"}, "Options.DateOrder"},
 		{"", []string{"13/02/2024", "02/13/2024"}, "another order"},
 	} {
 		path := filepath.Join(folder(t, "a.jsonl", dated(c.dates...)), "a.jsonl")

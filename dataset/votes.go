@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/valyala/fastjson"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/affect/affect/dataset/textfile"
 	"github.com/affect/affect/emotion"
 )
 
@@ -22,9 +22,6 @@ func (d *decoder) setVotes(row *Row, c Column) error {
 		return nil
 	}
 	if value[0] == '{' {
-		if !c.JSON {
-			value = pythonToJSON(value)
-		}
 		return d.addVoteObject(row, value)
 	}
 	if !strings.ContainsAny(value, ":=：") && value[0] != '[' {
@@ -37,7 +34,7 @@ func (d *decoder) setVotes(row *Row, c Column) error {
 	for value != "" {
 		pair := votePair.FindStringSubmatch(value)
 		if pair == nil {
-			return fmt.Errorf(`expected votes like {"joy": 3} or joy:3, found %s`, quote(value))
+			return fmt.Errorf(`expected votes like {"joy": 3} or joy:3, found %s`, textfile.Quote(value))
 		}
 		if err := d.addVote(row, pair[1], Column{Value: pair[2]}); err != nil {
 			return err
@@ -48,20 +45,10 @@ func (d *decoder) setVotes(row *Row, c Column) error {
 }
 
 func (d *decoder) addVoteObject(row *Row, object string) error {
-	parsed, err := d.nested.Parse(object)
-	if err != nil {
-		return jsonError(err)
+	counts, err := d.json.literal(object)
+	for _, count := range counts {
+		err = cmp.Or(err, d.addVote(row, count.Name, count))
 	}
-	parsed.GetObject().Visit(func(name []byte, count *fastjson.Value) {
-		if err != nil {
-			return
-		}
-		if count.Type() == fastjson.TypeString {
-			err = d.addVote(row, string(name), Column{Value: string(count.GetStringBytes())})
-		} else {
-			err = d.addVote(row, string(name), Column{Value: string(count.MarshalTo(nil)), JSON: true})
-		}
-	})
 	return err
 }
 
@@ -70,7 +57,7 @@ func (d *decoder) addVote(row *Row, name string, c Column) error {
 	if missing(value) && !strings.HasPrefix(value, "#") { // a formula that failed is not "no votes"
 		return nil
 	}
-	count, err := parseCount(value, d.decimalComma && !c.JSON)
+	count, err := d.counts.parse(value, c.JSON)
 	if err != nil {
 		return err
 	}
@@ -106,29 +93,72 @@ func (d *decoder) spellAsLabels(votes map[string]float64) map[string]float64 {
 	return spelled
 }
 
+// countParser reads the numbers of votes in one file. "1.200" may mean two things,
+// so it goes by the decimal mark that another number shows.
+type countParser struct {
+	decimalMark string
+	eitherMark  bool // semicolons split the cells, so "1,200" is as doubtful
+	workbook    bool // whose numbers have a decimal point, and no zero at the end
+
+	lookAhead func() string // finds what later rows show; nil for a pipe
+}
+
 var (
-	commaThousands = regexp.MustCompile(`^[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?$`)
-	commaDecimals  = regexp.MustCompile(`^(\d+|[1-9]\d{0,2}([. ]\d{3})+),\d+$`)
-	eitherMark     = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	doubtfulNumber = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	pointNumber    = regexp.MustCompile(`^[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?$|^\d*\.\d+$`)
+	commaNumber    = regexp.MustCompile(`^[1-9]\d{0,2}([. ]\d{3})+(,\d+)?$|^\d+,\d+$`)
+
+	plainDigits = map[string]*strings.Replacer{ // by decimal mark
+		"":  strings.NewReplacer(),
+		".": strings.NewReplacer(",", "", " ", ""),
+		",": strings.NewReplacer(",", ".", ".", "", " ", ""),
+	}
 )
 
-// parseCount reads a number of votes. In a file whose semicolons suggest decimal
-// commas, "1.200" and "1,200" could each mean two things.
-func parseCount(value string, decimalComma bool) (float64, error) {
-	number := norm.NFKC.String(value)
-	switch {
-	case decimalComma && eitherMark.MatchString(number):
-		return 0, fmt.Errorf("%s may have a decimal mark or a thousands mark; write it without thousands marks, "+
-			"and with more or fewer than three decimals", quote(value))
-	case !strings.ContainsAny(number, ", "):
-	case commaThousands.MatchString(number):
-		number = strings.NewReplacer(",", "", " ", "").Replace(number)
-	case commaDecimals.MatchString(number):
-		number = strings.NewReplacer(",", ".", ".", "", " ", "").Replace(number)
+func (p *countParser) parse(value string, isJSON bool) (float64, error) {
+	number := value
+	if !isJSON && !isDigits(value) {
+		number = norm.NFKC.String(value)
+		mark, ok := p.markOf(number)
+		if !ok {
+			return 0, fmt.Errorf("%s may have a decimal mark or a thousands mark; write it without thousands marks, "+
+				"and with more or fewer than three decimals", textfile.Quote(value))
+		}
+		number = plainDigits[mark].Replace(number)
 	}
 	count, err := strconv.ParseFloat(number, 64)
 	if err != nil {
-		return 0, fmt.Errorf("%s is not a number of votes", quote(value))
+		return 0, fmt.Errorf("%s is not a number of votes", textfile.Quote(value))
 	}
 	return count, nil
+}
+
+// markOf finds the decimal mark of a number, and reports whether that is certain.
+func (p *countParser) markOf(number string) (mark string, ok bool) {
+	switch {
+	case doubtfulNumber.MatchString(number):
+		return p.settle(number)
+	case pointNumber.MatchString(number):
+		mark = "."
+	case commaNumber.MatchString(number):
+		mark = ","
+	}
+	if strings.ContainsAny(number, ".,") {
+		p.decimalMark = cmp.Or(p.decimalMark, mark)
+	}
+	return mark, true
+}
+
+func (p *countParser) settle(doubtful string) (mark string, ok bool) {
+	hasPoint := strings.Contains(doubtful, ".")
+	if p.workbook && hasPoint && !strings.HasSuffix(doubtful, "0") {
+		return ".", true
+	}
+	if p.decimalMark == "" && p.lookAhead != nil {
+		p.decimalMark = p.lookAhead()
+	}
+	if p.decimalMark == "" && !hasPoint && !p.eitherMark {
+		return ".", true
+	}
+	return p.decimalMark, p.decimalMark != ""
 }

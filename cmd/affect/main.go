@@ -67,7 +67,7 @@ func run(ctx context.Context, args []string, c *console) int {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	c.noticef("affect: %v", err)
+	c.noticef("affect: %s", advise(err))
 	if errors.As(err, new(usageError)) {
 		return exitUsage
 	}

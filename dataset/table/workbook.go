@@ -61,7 +61,7 @@ func openWorkbookTable(f *textfile.File, l Layout) (*Table, error) {
 	case 1:
 		return table, nil
 	}
-	return nil, fmt.Errorf("the sheets %s all hold texts; choose with Options.Sheet", textfile.Quote(names...))
+	return nil, textfile.Needs(fmt.Errorf("the sheets %s all hold texts", textfile.Quote(names...)), "Sheet")
 }
 
 func (b *workbook) openTable(entry sheetEntry, l Layout) (*Table, error) {
@@ -134,7 +134,7 @@ func openWorkbook(f *textfile.File, sheet string) (*workbook, error) {
 		return entry.State != "" && entry.State != "visible" && len(names) > 1
 	})
 	if sheet != "" && len(b.sheets) == 0 {
-		return nil, fmt.Errorf("no sheet %s for Options.Sheet; the sheets are %s", textfile.Quote(sheet), textfile.Quote(names...))
+		return nil, textfile.Needs(fmt.Errorf("no sheet %s among %s", textfile.Quote(sheet), textfile.Quote(names...)), "Sheet")
 	}
 	return b, nil
 }

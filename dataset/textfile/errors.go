@@ -48,6 +48,21 @@ func At(p Position, err error) error {
 	return &fileError{p, err}
 }
 
+// OptionError is a fault that any one of some options may mend. A program can tell
+// its users how to set them.
+type OptionError struct {
+	Err     error
+	Options []string // as the fields of Options are named: "Encoding", "Columns.Text"
+}
+
+func (e *OptionError) Error() string {
+	return fmt.Sprintf("%v; see Options.%s", e.Err, strings.Join(e.Options, " or Options."))
+}
+func (e *OptionError) Unwrap() error { return e.Err }
+
+// Needs returns an [OptionError].
+func Needs(err error, options ...string) error { return &OptionError{err, options} }
+
 // Quote shows values in a message: short, and harmless to a terminal.
 func Quote(values ...string) string {
 	const most = 30

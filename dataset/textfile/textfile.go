@@ -26,8 +26,7 @@ const bufferBytes = 64 << 10
 
 // Faults of a whole file.
 var (
-	ErrEncoding = errors.New("not UTF-8; name the encoding with Options.Encoding (gb18030, big5, windows-1252, utf-16le...; " +
-		"utf-8 replaces the bad bytes)")
+	ErrEncoding = Needs(errors.New("not UTF-8"), "Encoding")
 	ErrLongRow = fmt.Errorf("the row is over the limit of %d MiB", MaxRowBytes>>20)
 )
 
@@ -79,7 +78,7 @@ func (f *File) decoded(encoding string) (*File, error) {
 	if encoding != "" {
 		named, err := htmlindex.Get(encoding)
 		if err != nil {
-			return nil, fmt.Errorf("unknown Options.Encoding %q; try utf-8, gb18030, big5, windows-1252 or utf-16le", encoding)
+			return nil, Needs(fmt.Errorf("unknown encoding %q", encoding), "Encoding")
 		}
 		if named == simplifiedchinese.GBK { // as browsers do: GBK alone lacks emoji
 			named = simplifiedchinese.GB18030

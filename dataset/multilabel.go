@@ -1,0 +1,184 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/affect/affect/dataset/textfile"
+	"github.com/affect/affect/emotion"
+)
+
+// readIndicators takes the labels of a file that has none from its columns of 0 and 1.
+func (s *Set) readIndicators(o *Options) {
+	answered := func(e emotion.Example) bool { return labelled(e) || e.Votes != nil }
+	if o.Columns.Label != "" || o.Columns.Labels != "" || slices.ContainsFunc(s.Examples, answered) {
+		return
+	}
+	names := s.indicatorColumns()
+	if names == nil {
+		return
+	}
+	if o.Notice != nil {
+		o.Notice(fmt.Sprintf("%s: the labels are the columns of 0 and 1: %s", s.name, textfile.Quote(names...)))
+	}
+	speller, columns := newSpeller(o.Labels), make([]Column, len(names))
+	for i := range s.Examples {
+		e := &s.Examples[i]
+		for j, name := range names {
+			columns[j] = Column{Name: name, Value: e.Extra[name]}
+			delete(e.Extra, name)
+		}
+		labels, _ := indicated(columns) // already checked
+		e.Labels = respell(labels, speller.spell)
+	}
+}
+
+// indicatorColumns finds the longest run of further columns that hold only 0 and 1.
+// Two may be mere flags, so they count only if there is no other column to be the label.
+func (s *Set) indicatorColumns() (longest []string) {
+	var run []string
+	last := s.Examples[len(s.Examples)-1].Extra
+	for _, column := range s.columns {
+		if _, further := last[column.Name]; !further && !column.null() || !s.holdsIndicators(column.Name) {
+			run = nil
+		} else if run = append(run, column.Name); len(run) > len(longest) {
+			longest = run
+		}
+	}
+	if len(longest) < 2 || len(longest) == 2 && len(last) > 2 || len(longest) > emotion.MaxLabels {
+		return nil
+	}
+	return longest
+}
+
+func (s *Set) holdsIndicators(name string) (filled bool) {
+	for i := range s.Examples {
+		value := strings.TrimSpace(s.Examples[i].Extra[name])
+		if missing(value) {
+			continue
+		}
+		if _, filled = indicator(value); !filled || !isDecimal(value) { // true and false are mostly flags
+			return false
+		}
+	}
+	return filled
+}
+
+// readVectors turns lists such as [0, 1, 1] into the labels "1" and "2", if the
+// file's lists are not the labels' own numbers.
+func (s *Set) readVectors() error {
+	vectors, binary, repeats := make([][]string, len(s.Examples)), true, false
+	for i, e := range s.Examples {
+		if !labelled(e) {
+			continue
+		}
+		if vectors[i] = e.Labels; e.Label != "" { // "0,1,1", but not a lone "0,5"
+			if vectors[i] = strings.FieldsFunc(e.Label, func(r rune) bool { return strings.ContainsRune(labelSeparators+" ", r) }); len(vectors[i]) < 3 {
+				return nil
+			}
+		}
+		if !isVector(vectors[i]) {
+			return nil
+		}
+		for j, value := range vectors[i][:min(len(vectors[i]), emotion.MaxLabels)] {
+			_, ok := indicator(value)
+			binary = binary && ok
+			repeats = repeats || slices.Contains(vectors[i][:j], value) || strings.Contains(tidyLabel(value), ".")
+		}
+	}
+	if !binary && !repeats {
+		return nil
+	}
+	return s.labelByPosition(vectors)
+}
+
+func (s *Set) labelByPosition(vectors [][]string) error {
+	var columns []Column
+	for i, vector := range vectors {
+		if len(vector) == 0 {
+			continue
+		} else if columns == nil {
+			columns = make([]Column, len(vector))
+		}
+		if len(vector) != len(columns) {
+			return textfile.At(s.Positions[i], fmt.Errorf("a vector of %d labels, where those above have %d", len(vector), len(columns)))
+		}
+		for j, value := range vector {
+			columns[j] = Column{Name: strconv.Itoa(j), Value: value}
+		}
+		labels, err := indicated(columns)
+		if err != nil {
+			return textfile.At(s.Positions[i], fmt.Errorf(`%w; write scores or counts as votes, such as {"joy": 3}`, err))
+		}
+		s.Examples[i].Label, s.Examples[i].Labels = "", labels
+	}
+	return nil
+}
+
+// splitJoined reads doccano's "joy#anger" where the parts are labels themselves, as
+// those of "FOOD#PRICE" are not, and "[joy]" in a file of lists.
+func (s *Set) splitJoined(o *Options) {
+	labels := s.Labels()
+	alone := newSpeller(slices.Concat(o.Labels, labels))
+	isLabel := func(part string) bool { _, ok := alone[labelKey(part)]; return ok }
+	joined := slices.ContainsFunc(labels, func(label string) bool {
+		parts := hashParts(label)
+		some, all := slices.ContainsFunc(parts, isLabel), !slices.ContainsFunc(parts, func(part string) bool { return !isLabel(part) })
+		return len(parts) > 1 && !slices.Contains(o.Labels, label) && (all || some && o.Columns.Label == "" || o.Columns.Labels != "")
+	})
+	lists := slices.ContainsFunc(s.Examples, func(e emotion.Example) bool { return e.Labels != nil })
+	parts, speller := map[string][]string{}, newSpeller(o.Labels)
+	for _, label := range labels {
+		switch {
+		case slices.Contains(o.Labels, label):
+		case joined && len(hashParts(label)) > 1:
+			parts[label] = respell(hashParts(label), speller.spell)
+		case lists && label[0] == '[' && bracketed.MatchString(label):
+			parts[label] = respell([]string{label[1 : len(label)-1]}, speller.spell)
+		}
+	}
+	for i := 0; i < len(s.Examples) && len(parts) > 0; i++ {
+		e := &s.Examples[i]
+		var split []string
+		for _, label := range append(e.Labels, e.Label) {
+			if len(parts[label]) > 0 {
+				split = append(split, parts[label]...)
+			} else if label != "" {
+				split = append(split, label)
+			}
+		}
+		e.Label, e.Labels = "", split
+	}
+}
+
+func hashParts(label string) []string {
+	if parts := strings.Split(label, "#"); len(parts) <= emotion.MaxLabels && !slices.ContainsFunc(parts, textfile.Blank) {
+		return parts
+	}
+	return []string{label}
+}
+
+// refuseLists keeps "joy, anger" from becoming a label beside "joy" unnoticed.
+func (s *Set) refuseLists(o *Options) error {
+	if o.Columns.Label != "" {
+		return nil
+	}
+	labels := s.Labels()
+	keys := newSpeller(slices.Concat(labels, o.Labels))
+	isLabel := func(part string) bool { return keys[labelKey(part)] != "" }
+	lists := map[string]bool{}
+	for _, label := range labels {
+		if strings.ContainsAny(label, labelSeparators) && !slices.Contains(o.Labels, label) {
+			lists[label] = slices.ContainsFunc(splitLabels(label), isLabel)
+		}
+	}
+	for i := range s.Examples {
+		if label := s.Examples[i].Label; lists[label] {
+			return textfile.At(s.Positions[i], textfile.Needs(fmt.Errorf("%s may be several labels or one", textfile.Quote(label)),
+				roleLabels.option(), roleLabel.option()))
+		}
+	}
+	return nil
+}
