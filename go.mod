@@ -5,7 +5,6 @@ go 1.27.0
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/alecthomas/kong v1.17.0
-	github.com/araddon/dateparse v0.0.0-20210429162001-6b43995a97de
 	github.com/clipperhouse/uax29/v2 v2.7.1
 	github.com/go-ego/gse v0.80.3
 	github.com/klauspost/compress v1.21.0
@@ -13,7 +12,6 @@ require (
 	github.com/nlpodyssey/safetensors v0.0.0-20250209183917-bfb01cc25f7c
 	github.com/posener/complete v1.2.3
 	github.com/schollz/progressbar/v3 v3.19.1
-	github.com/valyala/fastjson v1.6.10
 	github.com/willabides/kongplete v0.4.0
 	github.com/xuri/excelize/v2 v2.11.1
 	github.com/xuri/nfp v0.0.2-0.20250530014748-2ddeb826f9a9

@@ -7,7 +7,7 @@ import (
 
 func FuzzDate(f *testing.F) {
 	for _, date := range []string{
-		"2012年3月1日 下午3:30", "Thu Mar 01 07:30:00 PST 2012", "1/2/2024 3:04 PM", "40969.5", "1330560000", "1 March 2012",
+		"2012年3月1日 下午3:30", "2012/3/1 晚上8点半 Asia/Shanghai", "Thu Mar 01 07:30:00 PST 2012", "1/2/2024 3:04 PM", "40969.5", "1330560000", "1 March 2012",
 		"September 17th, 2012 at 5:00pm UTC-05", "2012-03-01T10:30:00.5+0800", "01-Mar-12", "Fri Jul 03 2015 18:04:07 GMT+0100 (BST)",
 	} {
 		f.Add(date)

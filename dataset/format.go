@@ -76,7 +76,7 @@ func open(r io.Reader, name string, o Options, p purpose) (source, error) {
 }
 
 var (
-	jsonStart = regexp.MustCompile(`^(\{\s*"[^"]*"\s*:|\[\s*\{\s*("|$)|[\[{]\s*$|\[\s*\]\s*$)`)
+	jsonStart = regexp.MustCompile(`^(\{\s*"[^"]*"\s*:|\[\s*\{\s*("|$)|\[\s*\[\s*".*",\s*\{|[\[{]\s*$|\[\s*\]\s*$)`)
 	tangStart = regexp.MustCompile(`^[^\t]+\t\t[^\t]+\t\t\d+\t\t`)
 	sinaStart = regexp.MustCompile(`^[^\t]+\tTotal:\d+ [^\t]+\t`)
 )

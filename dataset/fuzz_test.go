@@ -30,7 +30,12 @@ func FuzzFile(f *testing.F) {
 	for _, content := range spellings {
 		f.Add(content, uint8(0))
 	}
-	for _, content := range []string{tang, sina, ecisa, "text\tlabel\n\"a\t1\nb\"\t2\n"} {
+	for _, files := range exports {
+		for _, content := range files {
+			f.Add(content, uint8(0))
+		}
+	}
+	for _, content := range []string{tang, sina, ecisa, semEval, "text\tlabel\n\"a\t1\nb\"\t2\n"} {
 		f.Add(content, uint8(0))
 	}
 	f.Fuzz(func(t *testing.T, content string, format uint8) {
@@ -40,7 +45,7 @@ func FuzzFile(f *testing.F) {
 
 func FuzzCell(f *testing.F) {
 	for _, cell := range []string{
-		"{'joy': 1}", "joy:1,200 anger:2", "['a', \"b\"]", "a;b", "-5.0", "1.200,5",
+		"{'joy': 1}", "joy:1,200 anger:2", "['a', \"b\"]", "a;b", "-5.0", "1.200,5", "[1 0 1]", "a#b", `[{"choices":["a"]}]`, "('a',)",
 	} {
 		f.Add(cell)
 	}

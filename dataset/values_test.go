@@ -78,6 +78,25 @@ func TestVotes(t *testing.T) {
 	}
 }
 
+func TestDoubtfulVotes(t *testing.T) {
+	for other, want := range map[string]float64{"0.5": 1.2, `"2,5"`: 1200, "1.200.000": 1200, "7": 0} {
+		path := filepath.Join(folder(t, "a.csv", "text,votes.joy\na,1.200\nb,"+other), "a.csv")
+		if set, err := dataset.Read(t.Context(), path, options{}); want == 0 {
+			wantError(t, err, "a.csv:2:", "thousands mark")
+		} else if err != nil {
+			t.Error(err)
+		} else {
+			equal(t, set.Examples[0].Votes["joy"], want)
+		}
+	}
+	equal(t, mustRead(t, "a.jsonl", labelled("votes", `{"joy":1.200}`), options{})[0].Votes["joy"], 1.2)
+}
+
+func TestUnusedFieldsAreNotParsed(t *testing.T) {
+	const content = "text,time,votes\na,5分钟前,joy:x\n"
+	equal(t, stream(t, "a.csv", content, options{Unlabeled: true, Fields: []string{"text"}})[0].Document, emotion.Document{Text: "a"})
+}
+
 func dated(dates ...string) string {
 	for i, date := range dates {
 		quoted, _ := json.Marshal(date)
@@ -96,7 +115,12 @@ func TestDates(t *testing.T) {
 			"2012-03-01 15:30", "2012/3/1 3:30 PM", "2012.3.1 15:30:00", "2012年3月1日 15:30", "2012年3月1日15时30分", "2012/3/1 下午3:30:00",
 			"2012-03-01T23:30:00+0800", "2012-03-01 15:30:00 UTC", "201203011530", "40969.645833333",
 			"Thu Mar 01 15:30:00 +0000 2012", "Thu Mar 01 07:30:00 PST 2012", "Thu, 01 Mar 2012 15:30:00 GMT",
+			"2012-03-01 23:30 UTC+8", "2012-03-01 23:30:00 Asia/Shanghai", "2012-03-01T23:30+08:00[Asia/Shanghai]", "2012-03-01 23:30:00 +0800 CST",
+			"北京时间2012年3月1日 星期四 晚上11点半", "2012年3月1日下午3点30分", "March 1st, 2012 at 3:30pm", "20120301T153000Z", "2012-03-01 21:00 GMT+5:30",
+			"01/Mar/2012:10:30:00 -0500", "Thu Mar 01 2012 16:30:00 GMT+0100 (Central European Time)", "3:30 PM - 1 Mar 2012",
 		},
+		"2012-03-01T20:00:00Z": {"2012年3月1日 晚上8点", "2012-03-01 8 p.m.", "2012-03-02 UTC+4", "2012/3/2 凌晨4点 UTC+8"},
+		"2012-03-02T00:00:00Z": {"2012年3月1日晚上12点", "2012/3/2 上午12:00"},
 		"0001-01-01T00:00:00Z": {"", "NaN", "NaT"},
 	} {
 		for _, date := range dates {
@@ -105,7 +129,9 @@ func TestDates(t *testing.T) {
 			})
 		}
 	}
-	for _, bad := range []string{"soon", "10:30", "3.5", "17", "2012-02-30", "3/1", "2012.5", "2012-03-01 10:30:00 CST"} {
+	for _, bad := range []string{"soon", "10:30", "3.5", "17", "2012-02-30", "3/1", "2012.5", "2012-03-01 10:30:00 CST",
+		"今天 09:12", "05月03日 12:30", "Mar 12", "2012-03-01 25:00", "2012-03-01 10:00-11:00", "2012-03-01 or so", "2012-03-01 10:30 Mars/Base",
+		"2012年3月1日 晚上", "2012-03-01 15:30 AM", "2012-03-01 10:30 UTC+99"} {
 		_, err := read("a.jsonl", dated(bad), options{})
 		wantError(t, err, "a.jsonl:1:", bad, "Columns.Time")
 	}

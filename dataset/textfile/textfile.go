@@ -27,7 +27,7 @@ const bufferBytes = 64 << 10
 // Faults of a whole file.
 var (
 	ErrEncoding = Needs(errors.New("not UTF-8"), "Encoding")
-	ErrLongRow = fmt.Errorf("the row is over the limit of %d MiB", MaxRowBytes>>20)
+	ErrLongRow  = fmt.Errorf("the row is over the limit of %d MiB", MaxRowBytes>>20)
 )
 
 // File is the content of a file: unpacked if it was gzipped, and as UTF-8 unless
