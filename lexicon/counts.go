@@ -121,6 +121,5 @@ func isEntry(word string) bool {
 	if first, size := utf8.DecodeRuneInString(word); size == len(word) {
 		return unicode.In(first, unicode.Letter, unicode.So) && first != utf8.RuneError
 	}
-	_, notNumber := parseNumber(word)
-	return notNumber != nil && checkWord(word) == nil
+	return !isNumber(word) && checkWord(word) == nil
 }

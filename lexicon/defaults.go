@@ -2,8 +2,8 @@ package lexicon
 
 import (
 	_ "embed" // for the word lists
-	"io"
-	"strings"
+
+	"github.com/affect/affect/internal/wordfile"
 )
 
 var (
@@ -18,14 +18,14 @@ var (
 // DefaultSeeds returns a new copy of the built-in English and Chinese opinion
 // words, each with the polarity 1 or -1.
 func DefaultSeeds() Lexicon {
-	return FromLists(builtIn(positiveText, ReadList), builtIn(negativeText, ReadList))
+	return FromLists(builtIn(positiveText, sheet.list), builtIn(negativeText, sheet.list))
 }
 
 // DefaultRules returns a new copy of the built-in English and Chinese rules.
-func DefaultRules() Rules { return builtIn(rulesText, ReadRules) }
+func DefaultRules() Rules { return builtIn(rulesText, sheet.rules) }
 
-func builtIn[T any](text string, read func(io.Reader) (T, error)) T {
-	value, err := read(strings.NewReader(text))
+func builtIn[T any](text string, read func(sheet) (T, error)) T {
+	value, err := parse("built-in", wordfile.Plain(text, "built-in"), read)
 	if err != nil {
 		panic("lexicon: a built-in list is malformed: " + err.Error())
 	}

@@ -2,6 +2,8 @@ package lexicon_test
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -9,14 +11,25 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
 
+	_ "github.com/affect/affect/dataset/table"
 	"github.com/affect/affect/lexicon"
 	"github.com/affect/affect/store"
 )
 
 func utf16(text string) string {
 	return must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text))
+}
+
+func file(t *testing.T, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "words")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
 
 func TestReadAsPeopleSave(t *testing.T) {
@@ -29,11 +42,70 @@ func TestReadAsPeopleSave(t *testing.T) {
 		"spreadsheet": "Word\tScore\t\n\"好\"\t\"1\"\t\n\t\t\n so so \t-5E-1\t\n",
 		"comments":    "# mine\n; too\n好\t1\nso so\t-0.5\n",
 		"wider scale": "好\t4\t0.3\nso so\t-2\t0.9\n",
+		"spaces":      "# my own words\n好 1\n\u3000 0.3\nso so  -0.5\n",
+		"commas":      "My lexicon\n\nid,Word,V.Mean.Sum\n1,好,1\n2,\"so so\",−0.5\n",
+		"semicolons":  "好;1,0\nso so;-0,5\n",
+		"named":       "Description,Word No.,Valence Mean\n好,7,1\nso so,8,-0.5\n",
 		"overridden":  "好\t-1\nso so\t-0.5\n好\t+1\n",
 	} {
 		if got, err := lexicon.Read(strings.NewReader(text)); err != nil || !maps.Equal(got, want) {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
+	}
+}
+
+func workbook(t *testing.T, rows ...[]any) string {
+	t.Helper()
+	book := excelize.NewFile()
+	for i := range rows {
+		if err := book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &rows[i]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return must(book.WriteToBuffer()).String()
+}
+
+func TestLayouts(t *testing.T) {
+	const long = "glad\tjoy\t1\nglad\tnegative\t0\nglad\tpositive\t1\ngrim\tjoy\t0\ngrim\tnegative\t1\ngrim\tpositive\t0\n" +
+		"word\tnegative\t0\nboth\tnegative\t1\nboth\tpositive\t1\n"
+	const wide = "English (en),Chinese,Positive,Negative,Fear\nglad,喜,1,0,0\nbad,坏,0,1,1\n"
+	dutir := workbook(t,
+		[]any{"词语", "词性种类", "词义数", "情感分类", "强度", "极性", "辅助情感分类", "强度", "极性"},
+		[]any{"欣喜", "adj", 1, "PA", 9, 1, "NB", 1, 2}, []any{"恼火", "adj", 1, "NA", 4.5, 2}, []any{"惊奇", "adj", 1, "PC", 5, 0})
+	for name, test := range map[string]struct {
+		text    string
+		options lexicon.File
+		want    lexicon.Lexicon
+	}{
+		"long":          {long, lexicon.File{}, lexicon.Lexicon{"glad": 1, "grim": -1}},
+		"long, named":   {"term emotion association\n" + strings.ReplaceAll(long, "\t", " "), lexicon.File{}, lexicon.Lexicon{"glad": 1, "grim": -1}},
+		"one emotion":   {long, lexicon.File{ScoreColumn: "Joy"}, lexicon.Lexicon{"glad": 1}},
+		"classes":       {"word,positive\ngrim,negative\ngrim,negative\nthe,neutral\n", lexicon.File{}, lexicon.Lexicon{"word": 1, "grim": -1}},
+		"named classes": {"word,sentiment\nglad,positive\ngrim,negative\n", lexicon.File{}, lexicon.Lexicon{"glad": 1, "grim": -1}},
+		"wide":          {wide, lexicon.File{}, lexicon.Lexicon{"glad": 1, "bad": -1}},
+		"translated":    {wide, lexicon.File{WordColumn: "chinese"}, lexicon.Lexicon{"喜": 1, "坏": -1}},
+		"wide emotion":  {wide, lexicon.File{ScoreColumn: "fear"}, lexicon.Lexicon{"glad": 0, "bad": 1}},
+		"strengths":     {dutir, lexicon.File{}, lexicon.Lexicon{"欣喜": 1, "恼火": -0.5, "惊奇": 0}},
+		"one to nine":   {"awful\t1\ntable\t5\nnice\t7\n", lexicon.File{Scale: []float64{1, 9}}, lexicon.Lexicon{"awful": -1, "table": 0, "nice": 0.5}},
+		"praise alone":  {"good\t1\nfine\t0.5\n", lexicon.File{}, lexicon.Lexicon{"good": 1, "fine": 0.5}},
+		"gbk":           {"\xba\xc3 -1\n", lexicon.File{Encoding: "gbk"}, lexicon.Lexicon{"好": -1}},
+		"not gbk":       {"好 -1\n", lexicon.File{Encoding: "gbk"}, lexicon.Lexicon{"好": -1}},
+	} {
+		test.options.Path = file(t, test.text)
+		if got, err := test.options.Lexicon(); err != nil || !maps.Equal(got, test.want) {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+	}
+}
+
+func TestScaleWithNoNegativeScoreIsAskedFor(t *testing.T) {
+	for _, text := range []string{"dank\t1.5\ncosy\t8\n", "terrible\t0.1\nlovely\t0.9\n", "bad,0\ngood,1\n", "词语,极性\n喜,1\n怒,2\n"} {
+		if _, err := lexicon.Read(strings.NewReader(text)); !errors.Is(err, lexicon.ErrScale) {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+	if _, err := (lexicon.File{Path: file(t, "a\t9"), Scale: []float64{1, 5}}).Lexicon(); err == nil {
+		t.Error("a score beyond the scale is read")
 	}
 }
 
@@ -56,26 +128,23 @@ func TestErrorsNameTheFileLineAndCause(t *testing.T) {
 		read       func(string) error
 		text, want string
 	}{
-		{read, "", "there are no words"},
-		{read, "a\t1\nb,1", `line 2: "b,1" has no tab`},
-		{read, "a\t0,5", `line 1: "0,5" is not a number`},
-		{read, "a\tNaN\nb\t1", `line 1: "NaN" is not a number`},
-		{rules, "", "there are no words"},
-		{read, "a\t1\n\t1", "line 2: the word is missing"},
-		{read, "a\t1\n\xba\xc3\t1", "line 2: the text is not UTF-8"},
-		{read, "\uFEFFa\t1\n\xba\xc3\t1", "line 2: the text is not UTF-8"},
-		{read, strings.Repeat("a", 300) + "\t1", "line 1: a word has 300 bytes"},
-		{read, strings.Repeat("a", 1<<17), "line 1: the limit is"},
-		{list, "a\t1", `line 1: "a" has a tab`},
-		{list, "a\x00\n\x00", "line 1: the text is not UTF-8"},
-		{rules, "not\tnegate", `line 1: the role of "not" is "negate"`},
-		{rules, "not\tnegator\t-1", `line 1: the weight of "not" is -1`},
+		{read, "", ": there are no words"},
+		{read, "word\tscore", ": there are no words"},
+		{read, "a\t1\nb,1", `:2: "b,1" has no score`},
+		{read, "a\tNaN\nb\t1", `:1: "NaN" is not a number`},
+		{read, "a -1,5\nb 2,5", ": the scores seem to have decimal commas"},
+		{read, "a\tjoy\t0.5\nb\tfear\t1", `: no row has the class positive or negative; choose one of ["fear" "joy"]`},
+		{rules, "", ": there are no words"},
+		{read, "a\t1\n\t1", ":2: the word is missing"},
+		{read, "a\t1\n\xba\xc3\t1", ":2: the text is not UTF-8"},
+		{read, strings.Repeat("a", 300) + "\t1", ":1: a word has 300 bytes"},
+		{list, "a\t1", `:1: "a" has another cell`},
+		{list, "a\x00\n\x00b\x00", ":1: the text is not UTF-8"},
+		{rules, "not\tnegate", `:1: the role of "not" is "negate"`},
+		{rules, "not\tnegator\t-1", `:1: the weight of "not" is -1`},
 	} {
-		path := filepath.Join(t.TempDir(), "words")
-		if err := os.WriteFile(path, []byte(test.text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if err := test.read(path); err == nil || !strings.HasPrefix(err.Error(), path+": "+test.want) {
+		path := file(t, test.text)
+		if err := test.read(path); err == nil || !strings.HasPrefix(err.Error(), path+test.want) {
 			t.Errorf("%.20q: got %v, want %s", test.text, err, test.want)
 		}
 	}
@@ -96,7 +165,8 @@ func TestWriteKeepsWordsAsText(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{"好\t1\n;)\t-3e2\n", "word\tscore\n\"\"\"a\"\t.5", utf16("a\r\nb"), "not\tnegator\nvery\tdegree\t2", "# c\n"} {
+	for _, seed := range []string{"好\t1\n;)\t-3e2\n", "word\tscore\n\"\"\"a\"\t.5", utf16("a\r\nb"), "not\tnegator\nvery\tdegree\t2", "# c\n",
+		"a b -1\nc 2", "a,positive,1\nb,negative,1", "词语;强度;极性\n好;5;1\n坏;3;2", "term,pos,neg\na,0,1"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -104,6 +174,13 @@ func FuzzRead(f *testing.F) {
 		if l, err := lexicon.Read(bytes.NewReader(data)); err == nil {
 			if err := l.Save(saved); err != nil || !maps.Equal(must(lexicon.Restore(saved)), l) {
 				t.Fatalf("%v does not survive saving: %v", l, err)
+			}
+			var written bytes.Buffer
+			if err := l.Write(&written); err != nil {
+				t.Fatal(err)
+			}
+			if again, err := lexicon.Read(&written); !maps.Equal(again, l) && !errors.Is(err, lexicon.ErrScale) {
+				t.Fatalf("%v is written, and read as %v, %v", l, again, err)
 			}
 			must(must(lexicon.NewScorer(l, lexicon.Rules{}, nil)).Score(string(data)))
 		}

@@ -105,11 +105,11 @@ func (p PMI) resolve() (PMI, Lexicon, error) {
 	}
 	fallback := Lexicon{}
 	if len(p.Positive) == 0 {
-		p.Positive = builtIn(positiveText, ReadList)
+		p.Positive = builtIn(positiveText, sheet.list)
 		maps.Copy(fallback, listed(p.Positive, 1))
 	}
 	if len(p.Negative) == 0 {
-		p.Negative = builtIn(negativeText, ReadList)
+		p.Negative = builtIn(negativeText, sheet.list)
 		maps.Copy(fallback, listed(p.Negative, -1))
 	}
 	if fallback, err = fallback.Normalize(p.Tokenizer); err != nil {

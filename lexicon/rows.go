@@ -1,81 +1,79 @@
 package lexicon
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
+	"iter"
 	"math"
-	"os"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	utf "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/affect/affect/internal/wordfile"
 )
 
 // Limits on lexicons, word lists and rules, set well above real use.
 const (
 	MaxWords     = 5_000_000
 	MaxWordBytes = 256
-	maxLineBytes = 64 << 10
 )
 
-// readRows calls row with the tab-separated cells of each line that is neither
-// empty nor a comment. The first cell is a valid word and the last is not empty.
-func readRows(r io.Reader, row func(cells []string) error) error {
-	lines := bufio.NewScanner(transform.NewReader(r, utf.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, maxLineBytes)
-	lines.Split(scanLines)
-	number, rows := 0, 0
-	for lines.Scan() {
-		number++
-		cells := splitCells(lines.Text())
-		if len(cells) == 0 {
-			continue
-		}
-		if rows++; rows > MaxWords {
-			return fmt.Errorf("line %d: the limit is %d words", number, MaxWords)
-		}
-		err := checkWord(cells[0])
-		if err == nil {
-			err = row(cells)
-		}
+var errNoWords = errors.New("there are no words")
+
+// sheet is the rows of a file, none of which ends in an empty cell.
+type sheet struct {
+	name string
+	rows []wordfile.Row
+}
+
+// parse collects the rows of the file with this name, and returns what read makes of them.
+func parse[T any](name string, rows iter.Seq2[wordfile.Row, error], read func(sheet) (T, error)) (value T, err error) {
+	s := sheet{name: name}
+	for row, err := range rows {
 		if err != nil {
-			return fmt.Errorf("line %d: %w", number, err)
+			return value, err
+		}
+		if len(s.rows) == MaxWords {
+			return value, wordfile.At(name, row.Line, fmt.Errorf("the limit is %d words", MaxWords))
+		}
+		for len(row.Cells) > 0 && row.Cells[len(row.Cells)-1] == "" {
+			row.Cells = row.Cells[:len(row.Cells)-1]
+		}
+		if len(row.Cells) > 1 || len(row.Cells) == 1 && !isComment(row.Cells) {
+			s.rows = append(s.rows, row)
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("line %d: the limit is %d bytes a line", number+1, maxLineBytes)
+	if len(s.rows) == 0 {
+		return value, s.fault(errNoWords)
 	}
-	return lines.Err()
+	return read(s)
 }
 
-// scanLines also ends a line at a lone CR, which Excel for Mac writes.
-func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && data[i] == '\r' && i+1 < len(data) && data[i+1] != '\n' {
-		return i + 1, data[:i], nil
-	}
-	return bufio.ScanLines(data, atEOF)
+// isComment applies only to a row that is no entry, as a hashtag or ;) with a score is a word.
+func isComment(cells []string) bool {
+	return strings.HasPrefix(cells[0], "#") || strings.HasPrefix(cells[0], ";")
 }
 
-// splitCells returns nothing for a comment, which is a lone cell that starts
-// with # or ; so that a hashtag or ;) with a score is still a word.
-func splitCells(line string) []string {
-	cells := strings.Split(strings.TrimRightFunc(line, unicode.IsSpace), "\t")
-	for i, cell := range cells {
-		if len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] == '"' {
-			cell = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
+// each stops at the first row that is neither an entry nor a comment.
+func (s sheet) each(entry func(cells []string) error) error {
+	for _, row := range s.rows {
+		if err := entry(row.Cells); err != nil && !isComment(row.Cells) {
+			return wordfile.At(s.name, row.Line, err)
 		}
-		cells[i] = strings.TrimSpace(cell)
 	}
-	if first := cells[0]; len(cells) == 1 && (first == "" || first[0] == '#' || first[0] == ';') {
-		return nil
+	return nil
+}
+
+// fault names the file in an error about all of it.
+func (s sheet) fault(err error) error { return fmt.Errorf("%s: %w", s.name, err) }
+
+// cell is empty past the end of a row.
+func cell(cells []string, column int) string {
+	if column < 0 || column >= len(cells) {
+		return ""
 	}
-	return cells
+	return cells[column]
 }
 
 // guard puts a space, which readers drop, before a word that a spreadsheet
@@ -93,7 +91,7 @@ func checkWord(word string) error {
 	case word == "":
 		return errors.New("the word is missing")
 	case !utf8.ValidString(word) || strings.ContainsRune(word, 0):
-		return errors.New("the text is not UTF-8, nor UTF-16 with a byte order mark")
+		return wordfile.ErrEncoding
 	case len(word) > MaxWordBytes:
 		return fmt.Errorf("a word has %d bytes; the limit is %d", len(word), MaxWordBytes)
 	case strings.ContainsFunc(word, unicode.IsControl) || strings.TrimSpace(word) != word:
@@ -102,24 +100,17 @@ func checkWord(word string) error {
 	return nil
 }
 
+// plainNumber can take any comma for a decimal point, since no score runs to thousands.
+var plainNumber = strings.NewReplacer(",", ".", "−", "-")
+
 func parseNumber(cell string) (float64, error) {
-	x, err := strconv.ParseFloat(cell, 64)
+	x, err := strconv.ParseFloat(plainNumber.Replace(cell), 64)
 	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
 		return 0, fmt.Errorf("%.40q is not a number such as -0.5", cell)
 	}
 	return x, nil
 }
 
-func formatNumber(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+func isNumber(cell string) bool { _, err := parseNumber(cell); return err == nil }
 
-func readFile[T any](path string, read func(io.Reader) (T, error)) (value T, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return value, err
-	}
-	defer file.Close()
-	if value, err = read(file); err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
-	}
-	return value, err
-}
+func formatNumber(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

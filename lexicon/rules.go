@@ -72,37 +72,6 @@ func (r Rule) check(word string) error {
 	return nil
 }
 
-// ReadRules reads lines of word<TAB>role<TAB>weight. A missing weight is 1.
-func ReadRules(r io.Reader) (Rules, error) {
-	rules := Rules{}
-	err := readRows(r, func(cells []string) (err error) {
-		if len(cells) < 2 {
-			return fmt.Errorf("%q has no tab and role after it", cells[0])
-		}
-		rule := Rule{Role(strings.ToLower(cells[1])), 1}
-		if rule.Role == "role" { // a header
-			return nil
-		}
-		if len(cells) > 2 && cells[2] != "" {
-			if rule.Weight, err = parseNumber(cells[2]); err != nil {
-				return err
-			}
-		}
-		rules[cells[0]] = rule
-		return rule.check(cells[0])
-	})
-	if err != nil {
-		return nil, err
-	}
-	if len(rules) == 0 {
-		return nil, errNoWords
-	}
-	return rules, nil
-}
-
-// ReadRulesFile is [ReadRules] from a file.
-func ReadRulesFile(path string) (Rules, error) { return readFile(path, ReadRules) }
-
 // Write writes the lines that [ReadRules] reads, grouped by role.
 func (r Rules) Write(w io.Writer) error {
 	words := slices.SortedFunc(maps.Keys(r), func(a, b string) int {
@@ -122,4 +91,4 @@ func (r Rules) Write(w io.Writer) error {
 func (r Rules) Save(into store.Store) error { return save(into, "rules", r.Write) }
 
 // RestoreRules returns what [Rules.Save] kept.
-func RestoreRules(from store.Store) (Rules, error) { return restore(from, "rules", ReadRules) }
+func RestoreRules(from store.Store) (Rules, error) { return restore(from, "rules", sheet.rules) }

@@ -3,6 +3,7 @@ package lexicon
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/affect/affect/emotion"
 )
@@ -16,7 +17,9 @@ func ForTask(ctx context.Context, task *emotion.Task, tokenizer emotion.Tokenize
 	case given != nil:
 		l, err = given, given.Validate()
 	case file != "":
-		l, err = ReadFile(file)
+		if l, err = ReadFile(file); errors.Is(err, ErrScale) || errors.Is(err, ErrEncoding) {
+			err = fmt.Errorf("%w; convert the lexicon to word<TAB>score lines first", err)
+		}
 	default:
 		l, err = PMI{Tokenizer: tokenizer}.Build(ctx, task.AllTexts())
 		if errors.As(err, new(*SeedError)) {

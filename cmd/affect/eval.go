@@ -79,7 +79,7 @@ func (cmd *evalCmd) model() (emotion.Model, error) {
 		return nil, usagef("%s is a preset, not a trained model; add --folds 5 to cross-validate it", cmd.Model)
 	}
 	if cmd.hasLexicon() {
-		return cmd.Scorer.scorer()
+		return cmd.Scorer.scorer(cmd.Encoding)
 	}
 	return loadModel(cmd.Model)
 }

@@ -21,6 +21,7 @@ import (
 type lexiconCmd struct {
 	Build    lexiconBuildCmd    `cmd:"" help:"Learn the polarity of words from any texts, or their emotions from labels."`
 	Score    lexiconScoreCmd    `cmd:"" help:"Score texts by rule, with no model."`
+	Convert  lexiconConvertCmd  `cmd:"" help:"Write any lexicon as word<TAB>score lines, from -1 to 1."`
 	Defaults lexiconDefaultsCmd `cmd:"" help:"Print the built-in seeds or rules, to edit."`
 }
 
@@ -29,20 +30,51 @@ type wordFlags struct {
 	Positive string `placeholder:"FILE" predictor:"file" help:"Positive words, one a line."`
 	Negative string `placeholder:"FILE" predictor:"file" help:"Negative words, one a line."`
 	Rules    string `placeholder:"FILE" predictor:"file" help:"Negators, degree adverbs and the like, in place of the built-in ones."`
+
+	ListEncoding string `group:"reading" placeholder:"NAME" help:"That of lexicons and word lists which are not UTF-8, if it is not --encoding."`
 }
 
-// read leaves nil what was not given.
-func (f wordFlags) read() (positive, negative []string, rules lexicon.Rules, err error) {
+// read leaves nil what was not given. The encoding is that of the data.
+func (f wordFlags) read(encoding string) (positive, negative []string, rules lexicon.Rules, err error) {
+	file := func(path string) lexicon.File {
+		return lexicon.File{Path: path, Encoding: cmp.Or(f.ListEncoding, encoding)}
+	}
 	if f.Positive != "" {
-		positive, err = lexicon.ReadListFile(f.Positive)
+		positive, err = file(f.Positive).List()
 	}
 	if f.Negative != "" && err == nil {
-		negative, err = lexicon.ReadListFile(f.Negative)
+		negative, err = file(f.Negative).List()
 	}
 	if f.Rules != "" && err == nil {
-		rules, err = lexicon.ReadRulesFile(f.Rules)
+		rules, err = file(f.Rules).Rules()
 	}
-	return positive, negative, rules, err
+	return positive, negative, rules, adviseOnWords(err, "--list-encoding")
+}
+
+// layoutFlags say what a lexicon does not say itself.
+type layoutFlags struct {
+	Scale        []float64 `group:"reading" placeholder:"1,9" help:"A lexicon's most negative and most positive score, if 0 is not neutral."`
+	WordColumn   string    `group:"columns" placeholder:"NAME" help:"A lexicon's words."`
+	ScoreColumn  string    `group:"columns" placeholder:"NAME" help:"A lexicon's scores, or the emotion whose rows to read."`
+	LexiconSheet string    `group:"reading" placeholder:"NAME" help:"The sheet of a lexicon's workbook, if it is not the first."`
+}
+
+func (f layoutFlags) file(path, encoding string) lexicon.File {
+	return lexicon.File{
+		Path: path, Encoding: encoding, Sheet: f.LexiconSheet,
+		WordColumn: f.WordColumn, ScoreColumn: f.ScoreColumn, Scale: f.Scale,
+	}
+}
+
+// adviseOnWords adds the flag that cures an error of reading words.
+func adviseOnWords(err error, encodingFlag string) error {
+	switch {
+	case errors.Is(err, lexicon.ErrEncoding):
+		return fmt.Errorf("%w; name its encoding with %s, such as gb18030 or big5", err, encodingFlag)
+	case errors.Is(err, lexicon.ErrScale):
+		return fmt.Errorf("%w; give them as in --scale 1,9", err)
+	}
+	return err
 }
 
 type lexiconBuildCmd struct {
@@ -77,7 +109,7 @@ func (cmd *lexiconBuildCmd) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if pmi.Positive, pmi.Negative, pmi.Rules, err = cmd.read(); err != nil {
+	if pmi.Positive, pmi.Negative, pmi.Rules, err = cmd.read(cmd.Encoding); err != nil {
 		return err
 	}
 	words, err := pmi.Build(cmd.limit(ctx), cmd.Data.texts(cmd.options(c)))
@@ -164,24 +196,25 @@ func saveLexicon(c *console, words lexicon.Lexicon, path string) error {
 
 // scorerFlags make a model of a lexicon, for lexicon score and for eval.
 type scorerFlags struct {
-	Lexicon string `placeholder:"FILE" predictor:"file" help:"Lines of word<TAB>score, which --positive and --negative add to. With none of the three, the built-in seeds."`
+	Lexicon string `placeholder:"FILE" predictor:"file" help:"Words and their scores, which --positive and --negative add to. With none of the three, the built-in seeds."`
+	layoutFlags
 	wordFlags
 	Tokenizer string `placeholder:"NAME" predictor:"tokenizer" help:"How to cut text: unicode (the default; it finds the lexicon's own words in Chinese), words, whitespace, jieba or gse."`
 }
 
-func (f scorerFlags) scorer() (*lexicon.Scorer, error) {
+func (f scorerFlags) scorer(encoding string) (*lexicon.Scorer, error) {
 	tokenizer, err := tokenizerFlag{cmp.Or(f.Tokenizer, "unicode")}.tokenizer()
 	if err != nil {
 		return nil, err
 	}
-	positive, negative, rules, err := f.read()
+	positive, negative, rules, err := f.read(encoding)
 	if err != nil {
 		return nil, err
 	}
 	words := lexicon.Lexicon{}
 	if f.Lexicon != "" {
-		if words, err = lexicon.ReadFile(f.Lexicon); err != nil {
-			return nil, err
+		if words, err = f.file(f.Lexicon, cmp.Or(f.ListEncoding, encoding)).Lexicon(); err != nil {
+			return nil, adviseOnWords(err, "--list-encoding")
 		}
 	} else if positive == nil && negative == nil {
 		words = lexicon.DefaultSeeds()
@@ -196,11 +229,26 @@ type lexiconScoreCmd struct {
 }
 
 func (cmd *lexiconScoreCmd) Run(ctx context.Context, c *console) error {
-	scorer, err := cmd.scorer()
+	scorer, err := cmd.scorer(cmd.Encoding)
 	if err != nil {
 		return err
 	}
 	return cmd.answer(ctx, c, scorer)
+}
+
+type lexiconConvertCmd struct {
+	Lexicon  string `required:"" placeholder:"FILE" predictor:"file" help:"The lexicon to read."`
+	Out      string `required:"" placeholder:"FILE" predictor:"file" help:"Where to save it."`
+	Encoding string `group:"reading" placeholder:"NAME" help:"Such as gb18030 or big5, if it is not UTF-8."`
+	layoutFlags
+}
+
+func (cmd *lexiconConvertCmd) Run(c *console) error {
+	words, err := cmd.file(cmd.Lexicon, cmd.Encoding).Lexicon()
+	if err != nil {
+		return adviseOnWords(err, "--encoding")
+	}
+	return saveLexicon(c, words, cmd.Out)
 }
 
 type lexiconDefaultsCmd struct {

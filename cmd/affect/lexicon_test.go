@@ -42,6 +42,25 @@ func TestLexiconBuildThenScore(t *testing.T) {
 	}
 }
 
+func TestLexiconAsPublished(t *testing.T) {
+	lexiconFiles(t, map[string]string{"nine.csv": "word,valence\ndank,2\ncosy,8\n", "gbk.txt": "\xba\xc3\n"})
+	for args, want := range map[string]string{
+		"score --format jsonl --lexicon nine.csv dank":                  "as in --scale 1,9",
+		"score --format jsonl --lexicon nine.csv --scale 1,9 dank":      `"label":"negative"`,
+		"score --format jsonl --negative gbk.txt 好":                     "with --list-encoding",
+		"score --format jsonl --negative gbk.txt --encoding gbk 好":      `"label":"negative"`,
+		"score --format jsonl --negative gbk.txt --list-encoding gbk 好": `"label":"negative"`,
+		"convert --lexicon nine.csv --scale 1,9 --out l.tsv":            "2 words",
+	} {
+		if r := affect(t, "", strings.Fields("lexicon "+args)...); !strings.Contains(r.out+r.log, want) {
+			t.Errorf("%s: got %+v, want %s", args, r, want)
+		}
+	}
+	if text, err := os.ReadFile("l.tsv"); string(text) != "cosy\t0.75\ndank\t-0.75\n" {
+		t.Errorf("converted to %q, %v", text, err)
+	}
+}
+
 func TestLexiconByLabel(t *testing.T) {
 	lexiconFiles(t, map[string]string{"d.csv": "text,label\n" + strings.Repeat("puppy news,joy\ntax news,../怒\n", 3)})
 	if r := affect(t, "", "lexicon", "build", "--by-label", "--data", "d.csv", "--out", "e.tsv"); r.status != 0 {

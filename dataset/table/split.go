@@ -4,7 +4,8 @@ import "strings"
 
 // Split cuts a line that stands alone into cells.
 func Split(line, separator string) []string {
-	cells, closed := splitRow(line, separator, true, func() (string, bool) { return "", false })
+	spaced := separator != "\t" // between tabs, a space keeps the quote after it as text
+	cells, closed := splitRow(line, separator, spaced, func() (string, bool) { return "", false })
 	if !closed {
 		return strings.SplitN(line, separator, MaxColumns+1)
 	}

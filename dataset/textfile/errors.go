@@ -63,6 +63,14 @@ func (e *OptionError) Unwrap() error { return e.Err }
 // Needs returns an [OptionError].
 func Needs(err error, options ...string) error { return &OptionError{err, options} }
 
+// PositionOf returns the position that [At] gave to an error.
+func PositionOf(err error) Position {
+	if at, ok := errors.AsType[*fileError](err); ok {
+		return at.Position
+	}
+	return Position{}
+}
+
 // Quote shows values in a message: short, and harmless to a terminal.
 func Quote(values ...string) string {
 	const most = 30
