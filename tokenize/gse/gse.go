@@ -17,7 +17,6 @@ import (
 	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize/internal/dictionary"
 	"github.com/affect/affect/tokenize/internal/linked"
-	"github.com/affect/affect/tokenize/internal/scan"
 )
 
 func init() {
@@ -29,23 +28,23 @@ func init() {
 // Its dictionary is loaded when the first such run appears, and is shared by
 // all tokenizers with the same words. The zero value is ready.
 type Tokenizer struct {
-	UserDictionary string `yaml:"user_dictionary" help:"file of extra words, one a line: word [count] [tag]"`
+	UserDictionary string `yaml:"user_dictionary" local:"true" help:"file of extra words, one a line: word [count] [tag]"`
+	Encoding       string `yaml:"encoding" local:"true" help:"that of user_dictionary, unless it is UTF-8"`
 	Form           string `yaml:"form" oneof:"v1" help:"v1 normalises text as models in version 1 files do"`
 
-	pin dictionary.Pin[string]
+	pin dictionary.Pin[dictionary.UserFile]
 }
 
-const userOption = "user_dictionary"
+var shelf = dictionary.Shelf[dictionary.UserFile]{Read: read, Load: load}
 
-var shelf = dictionary.Shelf[string]{Read: read, Load: load}
-
-func (t Tokenizer) ref() dictionary.Ref[string] {
-	return dictionary.Ref[string]{Shelf: &shelf, Options: t.UserDictionary, Pin: t.pin}
+func (t Tokenizer) ref() dictionary.Ref[dictionary.UserFile] {
+	user := dictionary.UserFile{Path: t.UserDictionary, Encoding: t.Encoding}
+	return dictionary.Ref[dictionary.UserFile]{Shelf: &shelf, Options: user, Pin: t.pin, HasUser: user.Path != ""}
 }
 
 // Tokenize implements [emotion.Tokenizer].
 func (t Tokenizer) Tokenize(text string, into *emotion.Tokens) error {
-	return scan.Words(text, fold.Form(t.Form), into, t.ref())
+	return t.ref().Tokenize(text, fold.Form(t.Form), into)
 }
 
 // Choose reads the user dictionary as training starts, and returns a tokenizer
@@ -60,19 +59,17 @@ func (t Tokenizer) Choose(iter.Seq[string]) (_ emotion.Tokenizer, err error) {
 // Pack saves the user dictionary, if there is one, in a model.
 func (t Tokenizer) Pack(into store.Store) error {
 	d, err := t.ref().Dictionary()
-	if err != nil || d.User == "" {
+	if err != nil {
 		return err
 	}
-	return dictionary.Pack(into, userOption, d.User)
+	return d.PackUser(into)
 }
 
 // Unpack returns a tokenizer with the words that Pack saved. It opens no file.
 func (t Tokenizer) Unpack(from store.Store) (_ emotion.Tokenizer, err error) {
 	var files dictionary.Files
-	if t.UserDictionary != "" {
-		if files.User, err = dictionary.WordList.Unpack(from, userOption); err != nil {
-			return nil, err
-		}
+	if files.User, err = dictionary.UnpackUser(from); err != nil {
+		return nil, err
 	}
 	t.pin = t.ref().PinTo(files)
 	return t, nil
@@ -85,10 +82,8 @@ func (t Tokenizer) Close() error {
 	return nil
 }
 
-func read(userDictionary string) (files dictionary.Files, err error) {
-	if userDictionary != "" {
-		files.User, err = dictionary.WordList.ReadFile(userOption, userDictionary)
-	}
+func read(user dictionary.UserFile) (files dictionary.Files, err error) {
+	files.User, err = user.Read()
 	return files, err
 }
 

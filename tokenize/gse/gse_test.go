@@ -31,7 +31,7 @@ func TestWords(t *testing.T) {
 }
 
 func TestModelCarriesTheUserDictionary(t *testing.T) {
-	options := gse.Tokenizer{UserDictionary: tokentest.File(t, "绝绝子\n我的\n")}
+	options := gse.Tokenizer{UserDictionary: tokentest.File(t, "絕絕子\n我的\nT恤\n")}
 	trained, err := emotion.ChooseTokenizer(options, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -43,15 +43,13 @@ func TestModelCarriesTheUserDictionary(t *testing.T) {
 	if err := emotion.PackTokenizer(trained, saved); err != nil {
 		t.Fatal(err)
 	}
-	loaded, err := emotion.UnpackTokenizer(options, saved)
+	loaded, err := emotion.UnpackTokenizer(gse.Tokenizer{}, saved) // as a saved spec has no path
 	if err != nil {
 		t.Fatal(err)
 	}
-	tokentest.Expect(t, loaded, map[string]string{"我的手机绝绝子": "我的 手机 绝绝子"})
+	tokentest.Expect(t, loaded, map[string]string{"我的T恤绝绝子": "我的 t恤 绝绝子"})
 
 	tokentest.WantError(t, options.Tokenize("好", new(emotion.Tokens)), "user_dictionary", options.UserDictionary)
-	_, err = emotion.UnpackTokenizer(options, store.New())
-	tokentest.WantError(t, err, "user_dictionary is missing")
 }
 
 func BenchmarkTokenize(b *testing.B) { tokentest.Benchmark(b, gse.Tokenizer{}, tokentest.Chinese) }

@@ -18,7 +18,6 @@ import (
 	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize/internal/dictionary"
 	"github.com/affect/affect/tokenize/internal/linked"
-	"github.com/affect/affect/tokenize/internal/scan"
 )
 
 func init() {
@@ -31,31 +30,35 @@ func init() {
 // all tokenizers with the same words. The zero value uses the dictionary in
 // gojieba's source folder, which only the machine that built the program has.
 type Tokenizer struct {
-	Dictionary     string `yaml:"dictionary" help:"folder with jieba.dict.utf8 and hmm_model.utf8 (default: gojieba's own)"`
-	UserDictionary string `yaml:"user_dictionary" help:"file of extra words, one a line: word [count] [tag]"`
+	Dictionary     string `yaml:"dictionary" local:"true" help:"folder with jieba.dict.utf8 and hmm_model.utf8 (default: gojieba's own)"`
+	UserDictionary string `yaml:"user_dictionary" local:"true" help:"file of extra words, one a line: word [count] [tag]"`
+	Encoding       string `yaml:"encoding" local:"true" help:"that of user_dictionary, unless it is UTF-8"`
 	Form           string `yaml:"form" oneof:"v1" help:"v1 normalises text as models in version 1 files do"`
 
 	pin dictionary.Pin[paths]
 }
 
-type paths struct{ folder, user string }
+type paths struct {
+	folder string
+	user   dictionary.UserFile
+}
 
 const (
 	mainFile     = "jieba.dict.utf8"
 	hmmFile      = "hmm_model.utf8"
 	folderOption = "dictionary"
-	userOption   = "user_dictionary"
 )
 
 var shelf = dictionary.Shelf[paths]{Read: read, Load: load}
 
 func (t Tokenizer) ref() dictionary.Ref[paths] {
-	return dictionary.Ref[paths]{Shelf: &shelf, Options: paths{t.Dictionary, t.UserDictionary}, Pin: t.pin}
+	user := dictionary.UserFile{Path: t.UserDictionary, Encoding: t.Encoding}
+	return dictionary.Ref[paths]{Shelf: &shelf, Options: paths{t.Dictionary, user}, Pin: t.pin, HasUser: user.Path != ""}
 }
 
 // Tokenize implements [emotion.Tokenizer].
 func (t Tokenizer) Tokenize(text string, into *emotion.Tokens) error {
-	return scan.Words(text, fold.Form(t.Form), into, t.ref())
+	return t.ref().Tokenize(text, fold.Form(t.Form), into)
 }
 
 // Choose reads and checks the dictionaries as training starts, and returns a
@@ -73,11 +76,7 @@ func (t Tokenizer) Pack(into store.Store) error {
 	if err != nil {
 		return err
 	}
-	err = errors.Join(dictionary.Pack(into, mainFile, d.Main), dictionary.Pack(into, hmmFile, d.HMM))
-	if err != nil || d.User == "" {
-		return err
-	}
-	return dictionary.Pack(into, userOption, d.User)
+	return errors.Join(dictionary.Pack(into, mainFile, d.Main), dictionary.Pack(into, hmmFile, d.HMM), d.PackUser(into))
 }
 
 // Unpack checks the dictionaries that Pack saved, and returns a tokenizer with
@@ -93,10 +92,8 @@ func (t Tokenizer) Unpack(from store.Store) (_ emotion.Tokenizer, err error) {
 	if files.HMM, err = hmmModel.Unpack(from, hmmFile); err != nil {
 		return nil, err
 	}
-	if t.UserDictionary != "" {
-		if files.User, err = dictionary.WordList.Unpack(from, userOption); err != nil {
-			return nil, err
-		}
+	if files.User, err = dictionary.UnpackUser(from); err != nil {
+		return nil, err
 	}
 	t.pin = t.ref().PinTo(files)
 	return t, nil
@@ -121,8 +118,6 @@ func read(p paths) (files dictionary.Files, err error) {
 	if files.HMM, err = hmmModel.ReadFile(folderOption, filepath.Join(p.folder, hmmFile)); err != nil {
 		return files, err
 	}
-	if p.user != "" {
-		files.User, err = dictionary.WordList.ReadFile(userOption, p.user)
-	}
+	files.User, err = p.user.Read()
 	return files, err
 }

@@ -99,6 +99,16 @@ func TestModelCarriesItsDictionaries(t *testing.T) {
 	tokentest.WantError(t, err, "option dictionary")
 }
 
+func TestUserWordsWithLatinLettersStayWhole(t *testing.T) {
+	tokenizer := small(t, smallWords, smallHMM)
+	tokenizer.UserDictionary = tokentest.File(t, "T恤\nB站 500\nXR-7\nC++ nz\n卡拉ＯＫ\n")
+	tokentest.Expect(t, tokenizer, map[string]string{
+		"房间T恤很干净。B站卡拉OK":    "房间 t恤 很 干净 。 | b站 卡拉ok",
+		"XR-7 in C++, t恤T恤": "xr-7 in c++ , t恤 t恤",
+		"CT恤 XR-70":         "ct 恤 xr - 70",
+	})
+}
+
 func TestMissingDictionaryMattersOnlyForChinese(t *testing.T) {
 	defer func(folder string) { gojieba.DICT_DIR = folder }(gojieba.DICT_DIR)
 	gojieba.DICT_DIR = "github.com/yanyiwu/gojieba/dict" // as -trimpath leaves it

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"weak"
 
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/tokenize/internal/scan"
 )
 
@@ -32,7 +34,8 @@ type Segmenter interface {
 // Dictionary is a [scan.Cutter] that loads its segmenter when it is first needed.
 type Dictionary struct {
 	Files
-	load      func(Files) (Segmenter, error)
+	mixed     scan.Whole
+	load      func() (Segmenter, error)
 	mu        sync.RWMutex
 	segmenter Segmenter
 }
@@ -49,7 +52,7 @@ func (d *Dictionary) Cut(run []byte, sizes []int) (_ []int, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.segmenter == nil {
-		if d.segmenter, err = d.load(d.Files); err != nil {
+		if d.segmenter, err = d.load(); err != nil {
 			return sizes, err
 		}
 	}
@@ -88,7 +91,9 @@ func (s *Shelf[O]) Share(files Files) *Dictionary {
 			s.byDigest = map[string]weak.Pointer[Dictionary]{}
 		}
 		maps.DeleteFunc(s.byDigest, func(_ string, p weak.Pointer[Dictionary]) bool { return p.Value() == nil })
-		d = &Dictionary{Files: files, load: s.Load}
+		d = &Dictionary{Files: files}
+		files.User, d.mixed = splitUser(files.User)
+		d.load = func() (Segmenter, error) { return s.Load(files) }
 		s.byDigest[digest] = weak.Make(d)
 	}
 	return d
@@ -99,6 +104,7 @@ type Ref[O comparable] struct {
 	Shelf   *Shelf[O]
 	Options O
 	Pin     Pin[O]
+	HasUser bool // the options name a user dictionary
 }
 
 // Pin ties a tokenizer to content that was read at training or came with a
@@ -145,6 +151,18 @@ func (r Ref[O]) Dictionary() (*Dictionary, error) {
 		r.Shelf.byOptions.Delete(r.Options) // the user may mend the file
 	}
 	return d, err
+}
+
+// Tokenize cuts a text. Unless a user dictionary may have words for it, one without Han reads no file.
+func (r Ref[O]) Tokenize(text string, form fold.Form, into *emotion.Tokens) error {
+	if !r.HasUser && !r.pinned() {
+		return scan.Words(text, form, into, r)
+	}
+	d, err := r.Dictionary()
+	if err != nil {
+		return err
+	}
+	return d.mixed.Words(text, form, into, d)
 }
 
 // Cut implements [scan.Cutter].

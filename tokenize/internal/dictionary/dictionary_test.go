@@ -8,7 +8,10 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	_ "github.com/affect/affect/dataset/table"
+	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/store"
+	"github.com/affect/affect/tokenize/internal/scan"
 	"github.com/affect/affect/tokenize/internal/tokentest"
 )
 
@@ -27,11 +30,22 @@ func TestWordListsAsUsersSaveThem(t *testing.T) {
 		strings.ReplaceAll(clean, "10", "10.0"),
 		strings.ReplaceAll(clean, "蓝翔 nz", `"蓝翔" "nz" `),
 		strings.ReplaceAll(clean, "蓝翔 nz", `"蓝翔" ""`),
-		"# my words\nT恤 3\nEdu Trust 2000\n" + clean,
+		strings.ReplaceAll(clean, " ", ","),
+		"# my words\nEdu Trust 2000\n" + clean,
 	} {
-		if got, err := WordList.ReadFile("words", tokentest.File(t, content)); got != want {
+		if got, err := (UserFile{Path: tokentest.File(t, content)}).Read(); got != want {
 			t.Errorf("%q: got %q, %v", content, got, err)
 		}
+	}
+}
+
+func TestUserWordsInAnotherEncoding(t *testing.T) {
+	file := UserFile{Path: tokentest.File(t, "T\xd0\xf4 3\n")}
+	_, err := file.Read()
+	tokentest.WantError(t, err, file.Path+":1", "option encoding")
+	file.Encoding = "gbk"
+	if got, err := file.Read(); got != "t恤 3 x\n" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 
@@ -79,6 +93,12 @@ func TestShelfSharesButDoesNotKeep(t *testing.T) {
 	runtime.KeepAlive(&shelf)
 }
 
+type keeper struct{ scan.Whole }
+
+func (k keeper) Tokenize(text string, into *emotion.Tokens) error {
+	return k.Words(text, "", into, nil)
+}
+
 func FuzzWordList(f *testing.F) {
 	f.Add("绝绝子\r\n蓝翔 nz\n区块链\t0 nz\nT恤 3\n")
 	f.Fuzz(func(t *testing.T, text string) {
@@ -86,6 +106,13 @@ func FuzzWordList(f *testing.F) {
 			if again, err := WordList(list); again != list {
 				t.Errorf("%q becomes %q, %v", list, again, err)
 			}
+		}
+		if list, err := (UserFile{Path: tokentest.File(t, text)}).Read(); err == nil {
+			if again, err := userList(list); again != list {
+				t.Errorf("%q is loaded as %q, %v", list, again, err)
+			}
+			_, mixed := splitUser(list)
+			tokentest.Cut(t, keeper{mixed}, text)
 		}
 	})
 }

@@ -96,26 +96,33 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // WordList is the format of lines "word [count] [tag]". It becomes lines
 // "word count x", without the words that no run of Han characters can hold.
-var WordList Format = func(text string) (string, error) {
+var WordList Format = func(text string) (string, error) { return formatWords(text, false) }
+
+func formatWords(text string, mixed bool) (string, error) {
 	list, number := make([]byte, 0, len(text)), 0
 	for line := range strings.Lines(lineEnds.Replace(text)) {
 		number++
-		word, count, err := parseEntry(line)
+		word, count, err := parseEntry(line, mixed)
 		if err != nil {
 			return "", fmt.Errorf("line %d: %w", number, err)
 		}
 		if word != "" {
-			list = append(append(list, word...), ' ')
-			list = append(strconv.AppendInt(list, int64(count), 10), " x\n"...)
+			list = appendEntry(list, word, count)
 		}
 	}
 	if len(list) == 0 {
-		return "", errors.New(`no Chinese words; each line must be "word [count] [tag]"`)
+		return "", errNoWords
 	}
 	return string(list), nil
 }
 
-func parseEntry(line string) (word string, count int, err error) {
+func appendEntry(list []byte, word string, count int) []byte {
+	list = append(append(list, word...), ' ')
+	return append(strconv.AppendInt(list, int64(count), 10), " x\n"...)
+}
+
+// parseEntry returns no word for a line to pass over.
+func parseEntry(line string, mixed bool) (word string, count int, err error) {
 	if !utf8.ValidString(line) {
 		return "", 0, errors.New("not UTF-8; save the file in that encoding")
 	}
@@ -132,13 +139,16 @@ func parseEntry(line string) (word string, count int, err error) {
 	if len(fields) == 1 && rest != fields[0] && strings.IndexAny(rest, ",;") == 0 {
 		return "", 0, fmt.Errorf("%.40q must have spaces or tabs between its columns", fields[0])
 	}
-	if rest != "" || len(fields[0]) > scan.MaxWord {
+	if rest != "" && !(mixed && isMixed(fields[0])) || len(fields[0]) > scan.MaxWord {
 		return "", 0, nil
 	}
 	if len(fields) == 1 || len(fields) == 2 && isTag(fields[1]) {
 		return fields[0], unstatedCount, nil
 	}
 	stated, err := strconv.Atoi(strings.TrimSuffix(fields[1], ".0"))
+	if err != nil && rest != "" { // a phrase, which is never one word
+		return "", 0, nil
+	}
 	if err != nil || stated < 0 || stated > 1e9 || len(fields) > 3 {
 		return "", 0, fmt.Errorf(`%.40q is not "word [count] [tag]" with a whole count from 0 to 1e9`, strings.TrimSpace(line))
 	}

@@ -59,12 +59,7 @@ func (s *scanner) finish() {
 // Words appends the words of text to into. Without a cutter, each Han
 // character is a word.
 func Words(text string, form fold.Form, into *emotion.Tokens, cutter Cutter) error {
-	s, err := begin(text, form, into)
-	if err != nil {
-		return err
-	}
-	defer s.finish()
-	return s.words(1, len(s.Bytes)-len(fold.Padding), cutter)
+	return Whole{}.Words(text, form, into, cutter)
 }
 
 // words adds the tokens of text[at:end], which a line break follows.
