@@ -36,7 +36,7 @@ func (l Learner) Validate() error { return linear.Features{Fields: l.Fields}.Val
 
 // Words names word vectors, in a file or in memory.
 type Words struct {
-	File    string              `yaml:"file" help:"a file of vectors"`
+	File    string              `yaml:"file" local:"true" help:"a file of vectors"`
 	Vectors *embeddings.Vectors `yaml:"-"`
 }
 

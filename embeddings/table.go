@@ -17,7 +17,7 @@ import (
 type Table struct {
 	Dim      int      `yaml:"dim" default:"128" min:"1" max:"8192" help:"size of a vector; given vectors bring their own"`
 	Start    string   `yaml:"start" default:"skipgram" oneof:"skipgram cbow random" help:"word2vec on the training texts and any unlabelled ones, or random numbers"`
-	File     string   `yaml:"file" help:"a file of vectors to start from"`
+	File     string   `yaml:"file" local:"true" help:"a file of vectors to start from"`
 	Vectors  *Vectors `yaml:"-"`
 	Trainer  Trainer  `yaml:"-"` // takes the place of the word2vec that Start names
 	Unseen   *int     `yaml:"unseen" default:"20000" min:"0" max:"5000000" help:"most words that have a starting vector but are not in the training texts"`

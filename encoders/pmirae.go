@@ -17,7 +17,7 @@ type PMIRAE struct {
 	RAE      `yaml:",inline"`
 	Polarity float64         `yaml:"polarity" default:"0.8" min:"1e-9" max:"1000" help:"weight of a node's error in telling its polarity"`
 	Neutral  *float64        `yaml:"neutral" default:"0.3" min:"0" max:"1" help:"words of a weaker polarity count as having none"`
-	File     string          `yaml:"file" help:"a lexicon of word<TAB>score lines"`
+	File     string          `yaml:"file" local:"true" help:"a file of words and their scores"`
 	Lexicon  lexicon.Lexicon `yaml:"-"`
 }
 

@@ -13,8 +13,8 @@ import (
 // positive and negative parts of it. Unless one is given, the lexicon is learned
 // from the training and unlabelled text. The model keeps it, and the rules.
 type Lexicon struct {
-	File      string       `yaml:"file" help:"a lexicon of word<TAB>score lines (default: learned from the text)"`
-	RulesFile string       `yaml:"rules_file" help:"negators, degree adverbs and the like (default: the built-in ones)"`
+	File      string       `yaml:"file" local:"true" help:"a file of words and their scores (default: learned from the text)"`
+	RulesFile string       `yaml:"rules_file" local:"true" help:"negators, degree adverbs and the like (default: the built-in ones)"`
 	Scale     float64      `yaml:"scale" default:"4" min:"0.001" max:"1000" help:"factor on the scores, so that a few numbers weigh beside hundreds from the text"`
 	Join      emotion.Join `yaml:"join" default:"concat" oneof:"concat condition" help:"how it meets the text"`
 

@@ -8,6 +8,7 @@ import (
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/atomicfile"
 	"github.com/affect/affect/internal/modelfile"
+	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/store"
 )
 
@@ -37,7 +38,11 @@ func save(w io.Writer, model emotion.Model) error {
 	if trained == nil || trained.Scorer() == nil {
 		return emotion.ErrUntrained
 	}
-	spec, err := FormatSpec(trained.Scorer().Family())
+	family, err := options.Portable(trained.Scorer().Family())
+	if err != nil {
+		return err
+	}
+	spec, err := FormatSpec(family)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,8 @@
 // A default is written in YAML. On a list or a pointer, min, max and oneof
 // (words separated by spaces) apply to the elements. A field tagged `yaml:"-"`
 // is no option, and the options of an embedded struct count as the outer one's.
+// A field tagged `local:"true"` is about a file on the training machine, and is
+// left out of saved models.
 package options
 
 import (
@@ -28,6 +30,7 @@ type Option struct {
 	Default, Min, Max string
 	OneOf             []string
 	Help              string
+	Local             bool
 }
 
 // List returns the options of a struct type, in the order of its fields.
@@ -46,7 +49,7 @@ func List(t reflect.Type) []Option {
 			list = append(list, Option{
 				Name: cmp.Or(name, strings.ToLower(field.Name)), Type: field.Type, Index: field.Index,
 				Default: tag("default"), Min: tag("min"), Max: tag("max"),
-				OneOf: strings.Fields(tag("oneof")), Help: tag("help"),
+				OneOf: strings.Fields(tag("oneof")), Help: tag("help"), Local: tag("local") == "true",
 			})
 		}
 	}
