@@ -153,6 +153,9 @@ func (t *trainer) costs() []float64 {
 	if t.Loss == "hinge" {
 		cost /= 8
 	}
+	if slices.Contains(t.Fields, aspectField) { // its groups make a bag about three times as long
+		cost /= 3
+	}
 	if len(t.task.Validation.Docs) == 0 {
 		return []float64{cost}
 	}
