@@ -27,7 +27,7 @@ func (s *scorer) Evidence(doc emotion.Document, label int) (emotion.Evidence, er
 		parts, total := map[uint32]float64{}, 0.0
 		for ; mergedStart < merged.groups[g].end; mergedStart++ {
 			id := merged.features[mergedStart]
-			weight := s.weight(s.table, id, label)
+			weight := (1 - missing) * s.weight(s.table, id, label)
 			if missing > 0 && !group.side() {
 				weight += missing * s.weight(s.fallback.table, id, label)
 			}

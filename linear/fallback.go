@@ -13,7 +13,7 @@ import (
 // the weights of the text did not have to learn. So the text is also fitted alone,
 // and a document moves towards that fit as far as it lacks the fields that mattered.
 type fallback struct {
-	table           // the weights of the text alone, less those fitted with all fields
+	table           // the weights of the text alone
 	parts []float32 // by field, its part of what the side fields said in training
 }
 
@@ -61,7 +61,7 @@ func (t *trainer) fitFallback(ctx context.Context, p *problem, s *scorer, cost f
 	parts := s.sideParts(p.bags)
 	if t.start != nil && t.start.fallback != nil {
 		parts = t.start.fallback.parts
-		t.addToStart(p, t.start.fallback.table)
+		t.startFrom(p, t.start.fallback.table)
 	}
 	if slices.Max(parts) == 0 {
 		return nil
@@ -72,9 +72,6 @@ func (t *trainer) fitFallback(ctx context.Context, p *problem, s *scorer, cost f
 	weights, err := t.solve(ctx, p, cost)
 	if err != nil {
 		return err
-	}
-	for i := range weights {
-		weights[i] -= s.at(i)
 	}
 	s.fallback = &fallback{newTable(weights), parts}
 	return nil

@@ -3,6 +3,13 @@
 //
 // [NGram] is logistic regression or a support vector machine on n-grams of words
 // and letters, with any side fields. [WordEmotion] only sums a lexicon.
+//
+// Features are 32-bit hashes in one sorted table, so an unseen one is taken for a
+// known one about once in 4,000. Counts are damped by a square root and scaled by
+// the weighting, and each field is brought to a fixed length. The solver is
+// stochastic dual coordinate ascent, for 12 epochs at most unless told otherwise.
+// Features and the costs tried are spread over the cores; a single fit uses one.
+// Weights are kept in 16 bits, and a model keeps its own copy of the rules of negation.
 package linear
 
 import (

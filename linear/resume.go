@@ -16,16 +16,15 @@ func (t *trainer) inherit(p *problem) {
 	t.space.index.find(t.knownKeys(), t.inherited)
 	for before, id := range t.inherited {
 		t.space.scales[id] = t.start.scales[before]
-		clear(p.start[int(id)*p.width:][:p.width])
 	}
-	t.addToStart(p, t.start.table)
+	t.startFrom(p, t.start.table)
 }
 
-// addToStart adds a table of the earlier model to the weights that p starts from.
-func (t *trainer) addToStart(p *problem, earlier table) {
+// startFrom makes p start from a table of the earlier model.
+func (t *trainer) startFrom(p *problem, earlier table) {
 	for before, id := range t.inherited {
 		for column := range p.width {
-			p.start[int(id)*p.width+column] += earlier.at(before*p.width + column)
+			p.start[int(id)*p.width+column] = earlier.at(before*p.width + column)
 		}
 	}
 }

@@ -82,7 +82,7 @@ func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
 			r.scores = slices.Grow(r.scores[:0], s.width)[:s.width]
 			s.fallback.score(&r.bag, r.scores)
 			for column, score := range r.scores {
-				row[column] += share * score
+				row[column] += share * (score - row[column])
 			}
 		}
 		if s.width < labels {

@@ -48,7 +48,7 @@ func (t *trainer) train(ctx context.Context) (*scorer, error) {
 	costs := t.costs()
 	candidates := make([]*scorer, len(costs))
 	err = parallel.For(ctx, len(costs), func(_, i int) error {
-		weights, err := t.solve(ctx, p, costs[i])
+		weights, err := t.solve(ctx, p, costs[i]/t.bagLength())
 		if err != nil {
 			return err
 		}
@@ -153,13 +153,18 @@ func (t *trainer) costs() []float64 {
 	if t.Loss == "hinge" {
 		cost /= 8
 	}
-	if slices.Contains(t.Fields, aspectField) { // its groups make a bag about three times as long
-		cost /= 3
-	}
 	if len(t.task.Validation.Docs) == 0 {
 		return []float64{cost}
 	}
 	return []float64{cost, cost / 3, cost * 3}
+}
+
+// bagLength is roughly how many times longer a bag is than that of the text alone.
+func (t *trainer) bagLength() float64 {
+	if slices.Contains(t.Fields, aspectField) {
+		return 3
+	}
+	return 1
 }
 
 // choose returns the place of the candidate that does best on the validation rows.
