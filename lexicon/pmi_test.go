@@ -190,6 +190,22 @@ func TestWiden(t *testing.T) {
 	}
 }
 
+func TestWidenTakesVectorsOfTraditionalWords(t *testing.T) {
+	vectors := &embeddings.Vectors{Vocabulary: emotion.NewVocabulary(strings.Fields("滿意 難過 開心")), Dim: 2, Data: []float32{1, 1, -1, 1, 2, 1}}
+	wide := must(lexicon.Lexicon{"满意": 1, "难过": -1}.Widen(t.Context(), vectors))
+	if len(wide) != 3 || wide["开心"] < 0.4 {
+		t.Errorf("got %v", wide)
+	}
+}
+
+func TestBuildReadsTheNormalForm(t *testing.T) {
+	texts := []string{"@小明 滿意 乾淨 http://a.example", "满意 #干净#", "糟糕 //@小明: 吵鬧"}
+	l := must(lexicon.PMI{Tokenizer: tokenize.Whitespace{}, MinCount: 1}.Build(t.Context(), stream(texts)))
+	if got := strings.Join(l.Words(), " "); got != "干净 满意 吵闹 糟糕" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func BenchmarkBuild(b *testing.B) {
 	texts := reviews(20_000)
 	b.SetBytes(int64(len(strings.Join(texts, ""))))

@@ -107,6 +107,23 @@ func TestUsersWordsAreSpelledAsTheTokenizerDoes(t *testing.T) {
 	}
 }
 
+func TestScorerReadsTheNormalForm(t *testing.T) {
+	for text, plain := range map[string]string{
+		"很滿意": "很满意", "雖然很差，但是並不難過": "虽然很差，但是并不难过", "#NotGood": "not good",
+		"@happy_bob bad https://good.example/great": "bad", "满意//@难过的猫:": "满意",
+	} {
+		if got, want := polarity(seeds, text), polarity(seeds, plain); got != want || got == 0 {
+			t.Errorf("%q scores %v, and %q %v", text, got, plain, want)
+		}
+	}
+	traditional := must(lexicon.NewScorer(lexicon.Lexicon{"乾淨": 1}, nil, nil))
+	for _, text := range []string{"乾淨", "干净"} {
+		if got := polarity(traditional, text); got != math.Tanh(1) {
+			t.Errorf("with a traditional lexicon, %q scores %v", text, got)
+		}
+	}
+}
+
 func TestScorerIsAModel(t *testing.T) {
 	docs := []emotion.Document{{Text: "terrible"}, {Text: "a table"}, {Text: "good, bad"}, {Text: "很好"}}
 	for i, p := range must(seeds.PredictBatch(t.Context(), docs)) {

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"slices"
 
 	"github.com/affect/affect/embeddings"
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/internal/kernel"
 )
 
@@ -23,12 +26,13 @@ func (l Lexicon) Widen(ctx context.Context, vectors *embeddings.Vectors) (Lexico
 	if err != nil {
 		return nil, err
 	}
-	axis, err := space.axis(ctx, l)
+	words := l.spell(vectors.Vocabulary)
+	axis, err := space.axis(ctx, l, words)
 	if err != nil {
 		return nil, err
 	}
 	wide := maps.Clone(l)
-	for id, word := range vectors.Vocabulary.Words() {
+	for id, word := range words {
 		guess := math.Tanh(float64(kernel.Dot(axis, space.point(id))))
 		switch own, known := l[word]; {
 		case known && math.Abs(own) < certain:
@@ -38,6 +42,20 @@ func (l Lexicon) Widen(ctx context.Context, vectors *embeddings.Vectors) (Lexico
 		}
 	}
 	return wide, wide.Validate() // in case a vector held NaN
+}
+
+// spell lists a vocabulary with its traditional words simplified, as tokenizers
+// have them, except those that the lexicon has or whose twin has its own vector.
+func (l Lexicon) spell(vocabulary *emotion.Vocabulary) []string {
+	words := slices.Clone(vocabulary.Words())
+	for i, word := range words {
+		simple := fold.Simplified(word)
+		_, listed := l[word]
+		if _, twin := vocabulary.ID(simple); !listed && !twin {
+			words[i] = simple
+		}
+	}
+	return words
 }
 
 // space views word vectors at unit length, less their mean.
@@ -72,7 +90,7 @@ func (s *space) point(id int) []float32 {
 // axis is the ridge regression of polarity on vectors, solved by dual
 // coordinate descent. Strong words count far more than faint ones, whose
 // polarity tells more of their subject than of their meaning.
-func (s *space) axis(ctx context.Context, l Lexicon) ([]float32, error) {
+func (s *space) axis(ctx context.Context, l Lexicon, words []string) ([]float32, error) {
 	const passes, ridge = 30, 0.3
 	type sample struct {
 		id                     int
@@ -82,7 +100,7 @@ func (s *space) axis(ctx context.Context, l Lexicon) ([]float32, error) {
 		samples              []sample
 		total, least, utmost float64
 	)
-	for id, word := range s.Vocabulary.Words() {
+	for id, word := range words {
 		if polarity := l[word]; math.Abs(polarity) > 0.01 {
 			weight := math.Pow(polarity, 4)
 			samples = append(samples, sample{id: id, polarity: polarity, weight: weight})

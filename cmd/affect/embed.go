@@ -12,6 +12,7 @@ import (
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/atomicfile"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/internal/options"
 )
 
@@ -103,7 +104,7 @@ func (cmd *embedSimilarCmd) Run(ctx context.Context, c *console) error {
 	for _, words := range [][]string{cmd.Words, cmd.Minus} {
 		for i, word := range words {
 			if _, ok := vectors.Lookup(word); !ok {
-				words[i] = strings.ToLower(word) // as tokenizers do
+				words[i] = fold.Simplified(strings.ToLower(word)) // as tokenizers do
 			}
 		}
 	}

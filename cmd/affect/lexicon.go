@@ -14,6 +14,7 @@ import (
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/atomicfile"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/lexicon"
 )
@@ -126,7 +127,7 @@ func (cmd *lexiconBuildCmd) Run(ctx context.Context, c *console) error {
 }
 
 func widen(ctx context.Context, words lexicon.Lexicon, path string) (lexicon.Lexicon, error) {
-	known := func(word []byte) bool { _, ok := words[string(word)]; return ok }
+	known := func(word []byte) bool { _, ok := words[fold.Simplified(string(word))]; return ok }
 	vectors, err := embeddings.ReadFile(ctx, path, embeddings.Filter{Wanted: known, Others: 100_000})
 	if err != nil {
 		return nil, err
