@@ -37,7 +37,6 @@ const (
 // language says how to make up rows of kinds that the data lacks: short
 // opinions, negations, contrasts and plain facts.
 type language struct {
-	han       bool
 	opinions  []string // the sources to take clauses from
 	subtitles string   // a source without punctuation
 	stops     []string // what may end a text

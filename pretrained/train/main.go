@@ -49,16 +49,11 @@ func main() {
 	}
 }
 
-func build(ctx context.Context, name, from, to string) (err error) {
+func build(ctx context.Context, name, from, to string) error {
 	if recipes[name] == nil {
 		return errors.New("there is no such model")
 	}
 	r := recipes[name]()
-	if r.language != nil && r.language.han {
-		if r.Spellings, err = simplifiedSpellings(); err != nil {
-			return err
-		}
-	}
 	data, err := dataset.Read(ctx, from, dataset.Options{})
 	if err != nil {
 		return err
