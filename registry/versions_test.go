@@ -19,21 +19,24 @@ import (
 )
 
 // Each NAME.yaml in testdata/vN has a model NAME.affect of format N, trained on
-// emotiontest.Examples, and in NAME.json what that predicted when it was made.
+// emotiontest.Examples, and in NAME.*json what the program that made it predicted.
 // They stand for users' files, which must go on loading and predicting the same.
-var addModels = flag.Bool("add-models", false, "train the models that the present version's folder has a spec for but lacks")
+//
+// This makes those of the present version. Once that is released, name only new ones:
+//
+//	go test ./registry -run EveryVersion -make-models '*'
+var makeModels = flag.String("make-models", "", "train the present version's test models whose names match this pattern")
 
 type answer struct {
 	Document emotion.Document
 	Scores   map[string]float64
 }
 
-func addModel(t *testing.T, name string) {
+func makeModel(t *testing.T, name string) {
 	examples := emotiontest.Examples()
 	model := check(check(registry.ParseSpecFile(name+".yaml")).Fit(t.Context(), examples, emotion.Training{Seed: 1, AllRows: true}))
 	var answers []answer
-	for _, doc := range []emotion.Document{{}, {Text: "Not very GOOD… 房间很差！"}, {Text: social},
-		examples[1].Document, examples[2].Document} {
+	for _, doc := range []emotion.Document{{}, {Text: "Not very GOOD… 房间很差！"}, {Text: social}, examples[1].Document, examples[2].Document} {
 		answers = append(answers, answer{doc, check(model.Predict(t.Context(), doc)).Scores})
 	}
 	for suffix, content := range map[string][]byte{".affect": saved(t, model), ".json": check(json.Marshal(answers, json.Deterministic(true)))} {
@@ -44,20 +47,21 @@ func addModel(t *testing.T, name string) {
 }
 
 // social is a text that the versions read differently.
-const social = "@happy #VeryGood 房間很好 http://good.example"
+const social = "@happy #VeryGood 房間很好[ 好 ]😀 http://good.example"
 
 func TestFilesOfEveryVersionPredictAsTheyDid(t *testing.T) {
-	for _, folder := range check(filepath.Glob("testdata/v*")) {
+	for version := 1; version <= modelfile.Version; version++ {
+		folder := fmt.Sprint("testdata/v", version)
 		lacking := registry.Registered[emotion.Family]()
 		delete(lacking, "toy")
-		present := filepath.Base(folder) == fmt.Sprint("v", modelfile.Version)
+		present := version == modelfile.Version
 		for _, spec := range check(filepath.Glob(folder + "/*.yaml")) {
 			name := strings.TrimSuffix(spec, ".yaml")
-			if _, err := os.Stat(name + ".affect"); err != nil && present && *addModels {
-				addModel(t, name)
+			if present && check(filepath.Match(*makeModels, filepath.Base(name))) {
+				makeModel(t, name)
 			}
 			info := check(registry.InspectFile(name + ".affect"))
-			if filepath.Base(folder) != fmt.Sprint("v", info.Version) {
+			if info.Version != version {
 				t.Errorf("%s has version %d", name, info.Version)
 			}
 			delete(lacking, strings.Fields(info.Spec)[1])
@@ -67,7 +71,7 @@ func TestFilesOfEveryVersionPredictAsTheyDid(t *testing.T) {
 		}
 		for family := range lacking {
 			if present {
-				t.Errorf("the family %s has no model in %s; add a small spec there and run with -add-models", family, folder)
+				t.Errorf("the family %s has no model in %s; add a small spec there and run with -make-models NAME", family, folder)
 			}
 		}
 	}
@@ -76,8 +80,15 @@ func TestFilesOfEveryVersionPredictAsTheyDid(t *testing.T) {
 func expectAnswers(t *testing.T, name string, model emotion.Model) {
 	t.Helper()
 	var answers []answer
-	if err := json.Unmarshal(check(os.ReadFile(name+".json")), &answers); err != nil || len(answers) == 0 {
-		t.Fatalf("%s.json: %d answers, %v", name, len(answers), err)
+	for _, path := range check(filepath.Glob(name + ".*json")) {
+		var more []answer
+		if err := json.Unmarshal(check(os.ReadFile(path)), &more); err != nil {
+			t.Fatalf("%s: %v", path, err)
+		}
+		answers = append(answers, more...)
+	}
+	if len(answers) == 0 {
+		t.Fatalf("%s has no answers", name)
 	}
 	for _, want := range answers {
 		got := check(model.Predict(t.Context(), want.Document)).Scores

@@ -1,0 +1,5 @@
+type: topic
+tokenizer: whitespace
+topics: 3
+bigrams: none
+votes: mixture

@@ -1,0 +1,4 @@
+type: topic
+tokenizer: unicode
+topics: 3
+use_time: true

@@ -1,0 +1,2 @@
+type: word-emotion
+tokenizer: unicode
