@@ -1,9 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
@@ -58,13 +58,19 @@ func newHandler(model emotion.Model, timeout time.Duration) http.Handler {
 	return mux
 }
 
+var reading = json.JoinOptions(
+	json.MatchCaseInsensitiveNames(true),
+	json.RejectUnknownMembers(true), // a misspelled "text" would read as an empty one
+	jsontext.AllowInvalidUTF8(true), // JavaScript that cuts a text short can leave half an emoji
+)
+
 func readDocuments(r io.Reader) ([]emotion.Document, error) {
 	body, err := io.ReadAll(r)
 	if err != nil {
 		return nil, err
 	}
-	var items []json.RawMessage
-	if !utf8.Valid(body) || json.Unmarshal(body, &items) != nil {
+	var items []jsontext.Value
+	if !utf8.Valid(body) || json.Unmarshal(body, &items, reading) != nil {
 		return nil, errors.New(`send a JSON list in UTF-8, such as [{"text": "..."}]`)
 	}
 	if len(items) > maxDocuments {
@@ -72,9 +78,11 @@ func readDocuments(r io.Reader) ([]emotion.Document, error) {
 	}
 	docs := make([]emotion.Document, len(items))
 	for i, item := range items {
-		decoder := json.NewDecoder(bytes.NewReader(item))
-		decoder.DisallowUnknownFields() // a misspelled "text" would read as an empty one
-		if err := decoder.Decode(&docs[i]); err != nil {
+		err := json.Unmarshal(item, &docs[i], reading)
+		if bad, ok := errors.AsType[*json.SemanticError](err); ok && errors.Is(err, json.ErrUnknownName) {
+			err = fmt.Errorf("unknown field %q", bad.JSONPointer.LastToken())
+		}
+		if err != nil {
 			return nil, &emotion.DocumentError{Index: i, Err: err}
 		}
 	}
@@ -87,7 +95,7 @@ func writeAnswers(w http.ResponseWriter, docs []emotion.Document, predictions []
 		answers[i] = answer{docs[i].ID, p.Label, p.Labels, p.Scores}
 	}
 	w.Header().Set("Content-Type", "application/json")
-	if err := json.NewEncoder(w).Encode(answers); err != nil {
+	if err := json.MarshalWrite(w, answers, json.Deterministic(true)); err != nil {
 		log.Print(err)
 	}
 }

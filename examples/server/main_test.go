@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"io"
 	"net"
 	"net/http"
@@ -35,7 +35,7 @@ func post(handler http.Handler, body string) *httptest.ResponseRecorder {
 }
 
 func TestAnswersInOrder(t *testing.T) {
-	w := post(newHandler(reviewModel(t), time.Minute), `[{"id": "a", "text": "terrible and rude"}, {"text": "wonderful, the best"}]`)
+	w := post(newHandler(reviewModel(t), time.Minute), `[{"id": "a", "text": "terrible and rude"}, {"text": "wonderful, the best \ud83d"}]`)
 	var got []answer
 	if err := json.Unmarshal(w.Body.Bytes(), &got); err != nil || len(got) != 2 {
 		t.Fatal(w.Body, err)
