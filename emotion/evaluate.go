@@ -24,7 +24,7 @@ func Evaluate(ctx context.Context, model Model, examples []Example) (Metrics, er
 	if len(known) > 0 && len(unknown) == len(target.Labels) {
 		return Metrics{}, fmt.Errorf("the data's labels (%s) are none of the model's (%s)", quoteLabels(unknown), quoteLabels(known))
 	}
-	target.Labels = sortedLabels(slices.Values(slices.Concat(known, unknown)))
+	target.Labels = SortedLabels(slices.Values(slices.Concat(known, unknown)))
 	rows, err := target.rows(examples)
 	if err != nil {
 		return Metrics{}, err
@@ -53,7 +53,7 @@ func CrossValidate(ctx context.Context, learner Learner, examples []Example, fol
 		return CrossValidation{}, err
 	}
 	if t.From != nil {
-		target.Labels = sortedLabels(slices.Values(slices.Concat(target.Labels, t.From.Labels())))
+		target.Labels = SortedLabels(slices.Values(slices.Concat(target.Labels, t.From.Labels())))
 	}
 	rows, err := target.rows(examples)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/affect/affect/internal/experience"
 	"github.com/affect/affect/internal/options"
@@ -76,6 +77,7 @@ func (n Network) Train(ctx context.Context, task *Task) (Scorer, error) {
 		return nil, err
 	}
 	err = cmp.Or(err, net.choosePrecision(ctx, task))
+	net.params.Round(net.precision)
 	net.settled = true
 	return net, err
 }
@@ -87,8 +89,7 @@ const refiningEpochs = 1.1
 func (n Network) Refine(ctx context.Context, task *Task) (Scorer, error) {
 	const gentle = 0.3
 	once := *task
-	once.Epochs = 1
-	n.Optimizer.Rate *= gentle
+	once.Epochs, once.pace = 1, gentle
 	return n.Train(ctx, &once)
 }
 
@@ -145,13 +146,17 @@ func (n Network) resume(ctx context.Context, task *Task) (*network, *Corpus, err
 // fitTo drops the sources that no row has, and settles the tokenizer.
 func (n Network) fitTo(task *Task) (Network, error) {
 	docs := task.Train.Docs
+	var dropped []string
 	n.Sources = slices.DeleteFunc(slices.Clone(n.Sources), func(source SideSource) bool {
 		absent := !slices.ContainsFunc(docs, func(doc Document) bool { return source.Has(&doc) })
 		if absent {
-			task.Noticef("no training row has what the source %s reads, so it is left out", describe(source))
+			dropped = append(dropped, describe(source))
 		}
 		return absent
 	})
+	if dropped != nil {
+		task.Noticef("side sources that no training row has are left out: %s", strings.Join(dropped, ", "))
+	}
 	if n.textEncoder() == nil && len(n.Sources) == 0 {
 		return n, errors.New("the network reads no text, and no training row has any of its sources")
 	}

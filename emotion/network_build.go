@@ -56,6 +56,9 @@ func (net *network) buildParts(b *Builder) (err error) {
 	if net.head, err = n.Classifier.Build(b.Sub("classifier"), widths[Concat]); err != nil {
 		return fmt.Errorf("classifier: %w", err)
 	}
+	if net.head.Settled != nil {
+		net.options.Classifier = net.head.Settled
+	}
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/parallel"
@@ -28,7 +29,12 @@ type worker struct {
 // train leaves the best weights in the network if it reports that there are any.
 func (net *network) train(ctx context.Context, corpus *Corpus) (trained bool, err error) {
 	o, task := net.options.Optimizer, corpus.Task
-	if err := o.applyGroups(net.params); err != nil {
+	for _, p := range net.params.List {
+		if net.text.Rate > 0 && strings.HasPrefix(p.Name, "text.") {
+			p.Rate *= float32(net.text.Rate / o.Rate)
+		}
+	}
+	if err := cmp.Or(o.applyGroups(net.params), net.params.Expand()); err != nil {
 		return false, err
 	}
 	s := &student{net, task, make([]worker, parallel.Workers(ctx))}
@@ -43,7 +49,7 @@ func (net *network) train(ctx context.Context, corpus *Corpus) (trained bool, er
 	job := train.Job{
 		Model: s, Rows: rows, Window: cmp.Or(net.text.Window, math.MaxInt),
 		Optimizer: nn.Optimizer{Params: net.params, Plain: o.Method == "sgd", Decay: o.Decay, Clip: o.Clip},
-		Schedule:  train.Schedule{Rate: o.Rate, Warmup: o.Warmup, Constant: o.Schedule == "constant"},
+		Schedule:  train.Schedule{Rate: o.Rate * cmp.Or(task.pace, 1), Warmup: o.Warmup, Constant: o.Schedule == "constant"},
 		Length:    o.length(len(rows), task.Epochs),
 		Seed:      task.Seed, Precision: net.precision, Shards: o.Shards, Adversarial: o.Adversarial, Average: o.Average, Trust: 1,
 		Report: func(stage string, done, total int, result string) { task.Report(Progress{stage, done, total, result}) },
@@ -76,7 +82,9 @@ func (s *student) rows(ctx context.Context, corpus *Corpus) ([]train.Row, error)
 				row.Cost += tokens
 			}
 		}
-		if s.options.Text != nil {
+		if s.text.Length != nil {
+			row.Cost += s.text.Length(doc)
+		} else if s.options.Text != nil {
 			b.tokens.Reset()
 			if err := s.text.Tokenizer.Tokenize(doc.Text, &b.tokens); err != nil {
 				return &DocumentError{row.Index, err}

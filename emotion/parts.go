@@ -124,4 +124,6 @@ type Head struct {
 	Logits func(g *nn.Graph, x *nn.Value) *nn.Value // a column for each label of the target
 	// Loss adds the loss of each row, by its weight; it may change answers.
 	Loss func(g *nn.Graph, logits *nn.Value, answers nn.Matrix, weights []float32)
+	// Settled, if not nil, replaces the part in the model's spec.
+	Settled Classifier
 }

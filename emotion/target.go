@@ -129,11 +129,11 @@ func findTarget(examples []Example) (Target, error) {
 	if len(seen) == 0 {
 		return Target{}, ErrNoAnswers
 	}
-	return Target{kind, sortedLabels(maps.Keys(seen))}, nil
+	return Target{kind, SortedLabels(maps.Keys(seen))}, nil
 }
 
-// sortedLabels orders distinct labels: as numbers if all are numbers, else as text.
-func sortedLabels(all iter.Seq[string]) []string {
+// SortedLabels orders distinct labels: as numbers if all are numbers, else as text.
+func SortedLabels(all iter.Seq[string]) []string {
 	labels := slices.Compact(slices.Sorted(all))
 	if (Target{Labels: labels}).Ratings() != nil {
 		slices.SortStableFunc(labels, func(a, b string) int {

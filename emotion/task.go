@@ -81,6 +81,7 @@ type Task struct {
 	places []int             // of Train among the examples, if some were held out
 	keys   []split.Row       // of the examples
 	before experience.Record // of Start
+	pace   float64           // a factor on every learning rate, or zero
 }
 
 // NewTask checks the settings and the examples, finds the target, and holds

@@ -17,9 +17,13 @@ type Text struct {
 	Encode func(b *Batch, condition *nn.Value) (*nn.Value, error)
 	// Conditioned says that Encode uses the condition.
 	Conditioned bool
-	// Tokenizer gives the tokens that explanations weigh (see [Batch.Watch]) and
-	// that the cost of a training row is counted in.
+	// Tokenizer gives the tokens that explanations weigh (see [Batch.Watch]).
 	Tokenizer Tokenizer
+	// Length counts the tokens that Encode reads of a document. If it is nil, they are the Tokenizer's.
+	Length func(doc *Document) int
+	// Rate, unless it is zero, is the highest learning rate of the part's own
+	// parameters, in place of the optimizer's: pretrained weights need a lower one.
+	Rate float64
 	// Window is the most tokens of one text that Encode holds activations for at
 	// once (see [Batch.AddPiece]), or zero if it holds them all.
 	Window int

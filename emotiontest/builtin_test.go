@@ -6,12 +6,14 @@ import (
 	"testing"
 
 	"github.com/affect/affect/blend"
+	"github.com/affect/affect/checkpoint/checkpointtest"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/encoders"
 	"github.com/affect/affect/fusion"
 	"github.com/affect/affect/linear"
 	"github.com/affect/affect/registry"
 	_ "github.com/affect/affect/tokenize/gse"
+	"github.com/affect/affect/transformer"
 )
 
 // The built-in parts and presets, listed before any test registers its own.
@@ -25,6 +27,9 @@ var configured = map[string]any{
 	"network":  host(),
 	"blend":    blend.Blend{Members: []emotion.Family{host(), linear.NGram{}}},
 }
+
+// tiny is a checkpoint with random weights, which need a high rate.
+var tiny = checkpointtest.Spec{Layers: 1, Inner: 32, Window: 128}
 
 func TestMain(m *testing.M) {
 	cache, err := os.MkdirTemp("", "affect")
@@ -61,7 +66,7 @@ func TestEveryBuiltinPart(t *testing.T) {
 			case "document encoder":
 				err = TestDocumentEncoder(builtin[emotion.DocumentEncoder](part.Name))
 			case "text encoder":
-				err = TestTextEncoder(builtin[emotion.TextEncoder](part.Name))
+				err = TestTextEncoder(transformer.Encoder{Checkpoint: checkpointtest.Write(t, tiny), Rate: 0.003})
 			case "side source":
 				err = TestSideSource(builtin[emotion.SideSource](part.Name))
 			case "classifier":
@@ -85,6 +90,9 @@ func TestEveryPreset(t *testing.T) {
 			var small []string
 			if strings.Contains(preset.Spec, "type: network") {
 				small = []string{"words.dim=12", "words.start=random"}
+			}
+			if preset.Name == "transformer" {
+				small = append(small, "text.rate=0.003", "text.encoder="+checkpointtest.Write(t, tiny))
 			}
 			family, err := registry.Preset(preset.Name, small...)
 			if err == nil {

@@ -98,7 +98,7 @@ func (p *Params) Round(precision Precision) {
 // Expand brings the rounded parameters that are not frozen back to float32, so that they can learn.
 func (p *Params) Expand() error {
 	for _, param := range p.List {
-		if param.rounded == nil {
+		if param.rounded == nil || param.Frozen {
 			continue
 		}
 		if p.size += param.Rows * param.Cols; p.size > MaxParams {

@@ -42,6 +42,9 @@ func BenchmarkPresets(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
+			if network, ok := family.(emotion.Network); ok && network.Text != nil {
+				b.Skip("it needs a checkpoint")
+			}
 			var model emotion.Model
 			train := func() (err error) {
 				model, err = family.Fit(b.Context(), examples, emotion.Training{Epochs: 3, AllRows: true})

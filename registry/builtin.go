@@ -9,6 +9,7 @@ import (
 	"github.com/affect/affect/linear"
 	"github.com/affect/affect/tokenize"
 	"github.com/affect/affect/topics"
+	"github.com/affect/affect/transformer"
 )
 
 // The built-in parts, by kind and name.
@@ -24,6 +25,7 @@ func init() {
 		Register[emotion.DocumentEncoder](name, encoder)
 	}
 	Register[emotion.SentenceEncoder]("pmi-rae", encoders.PMIRAE{})
+	Register[emotion.TextEncoder]("transformer", transformer.Encoder{})
 	Register[emotion.SideSource]("article", fusion.Article{})
 	Register[emotion.SideSource]("context", fusion.Context{})
 	Register[emotion.SideSource]("votes", fusion.Votes{})

@@ -11,14 +11,14 @@ import (
 // input is windows of tokens, one after another with no padding.
 type input struct {
 	ids, positions, types []int32
+	words                 []int32 // the word of its document's Text that each token is part of, or [nn.None]
 	windows               nn.Spans
 }
 
 // batch is the input of some documents.
 type batch struct {
 	input
-	texts  nn.Spans         // the windows of each document
-	places []tokenizer.Span // of each token in its document's Text; empty for the others
+	texts nn.Spans // the windows of each document
 }
 
 // read cuts the documents into windows of at most this many tokens.
@@ -36,11 +36,11 @@ func (m *model) read(docs []emotion.Document, window int) *batch {
 		if len(second) > 0 {
 			room -= len(frame.Between) + len(second)
 		}
-		tokens := len(text.IDs)
+		tokens, words := len(text.IDs), groupWords(docs[i].Text, text.Spans)
 		for from, left := 0, max(1+(tokens-1)/room, 1); left > 0; left-- {
 			to := from + (tokens-from)/left
 			b.add(0, nil, frame.Start)
-			b.add(0, text.Spans[from:to], text.IDs[from:to]...)
+			b.add(0, words[from:to], text.IDs[from:to]...)
 			if len(second) == 0 {
 				b.add(0, nil, frame.End)
 			} else {
@@ -56,12 +56,13 @@ func (m *model) read(docs []emotion.Document, window int) *batch {
 	return b
 }
 
-// add appends tokens of one type; places is nil unless they are of the text.
-func (b *batch) add(tokenType int32, places []tokenizer.Span, ids ...int32) {
-	b.ids = append(b.ids, ids...)
-	b.places = append(append(b.places, places...), make([]tokenizer.Span, len(ids)-len(places))...)
+// add appends tokens of one type; words is nil unless they are of the text.
+func (b *batch) add(tokenType int32, words []int32, ids ...int32) {
+	b.ids, b.words = append(b.ids, ids...), append(b.words, words...)
 	for range ids {
-		b.types = append(b.types, tokenType)
+		if b.types = append(b.types, tokenType); words == nil {
+			b.words = append(b.words, nn.None)
+		}
 	}
 }
 
@@ -88,7 +89,7 @@ func (in input) slice(g *nn.Graph, from, to int) input {
 	for _, end := range in.windows[from+1 : to+1] {
 		windows = append(windows, end-start)
 	}
-	return input{in.ids[start:end], in.positions[start:end], in.types[start:end], windows}
+	return input{in.ids[start:end], in.positions[start:end], in.types[start:end], in.words[start:end], windows}
 }
 
 // blocks yields ranges of windows that have at most this many tokens, or are one window.

@@ -29,6 +29,7 @@ type model struct {
 	norm                    nn.LayerNorm
 	layers                  []layer
 	pooler                  nn.Projection // only for PoolHead
+	params                  []*nn.Param   // all of the above
 }
 
 // layer is two sub-layers, each of the form LayerNorm(x + Sublayer(x)).

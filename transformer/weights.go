@@ -85,17 +85,21 @@ func (e Encoder) load(s nn.Scope) (m *model, err error) {
 
 func (m *model) findParams(s nn.Scope) {
 	c := m.config
+	stored := func(name string, rows, cols int) *nn.Param {
+		m.params = append(m.params, s.Stored(name, rows, cols))
+		return m.params[len(m.params)-1]
+	}
 	dense := func(name string, in, out int) nn.Projection {
-		return nn.Projection{W: s.Stored(name+".weight", out, in), B: s.Stored(name+".bias", 1, out)}
+		return nn.Projection{W: stored(name+".weight", out, in), B: stored(name+".bias", 1, out)}
 	}
 	norm := func(name string) nn.LayerNorm {
 		name += ".LayerNorm"
-		return nn.LayerNorm{Gain: s.Stored(name+".weight", 1, c.Width), Bias: s.Stored(name+".bias", 1, c.Width), Epsilon: c.Epsilon}
+		return nn.LayerNorm{Gain: stored(name+".weight", 1, c.Width), Bias: stored(name+".bias", 1, c.Width), Epsilon: c.Epsilon}
 	}
-	m.words = s.Stored("embeddings.word_embeddings.weight", c.Vocabulary, c.Width)
-	m.positions = s.Stored("embeddings.position_embeddings.weight", c.Positions, c.Width)
+	m.words = stored("embeddings.word_embeddings.weight", c.Vocabulary, c.Width)
+	m.positions = stored("embeddings.position_embeddings.weight", c.Positions, c.Width)
 	if c.TokenTypes > 0 {
-		m.types = s.Stored("embeddings.token_type_embeddings.weight", c.TokenTypes, c.Width)
+		m.types = stored("embeddings.token_type_embeddings.weight", c.TokenTypes, c.Width)
 	}
 	m.norm = norm("embeddings")
 	for i := range c.Layers {

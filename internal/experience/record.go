@@ -120,7 +120,9 @@ func (r Record) repeats(keys []split.Row) float64 {
 }
 
 // Lacked reports whether no row that was learned had the field.
-func (r Record) Lacked(field string) bool { return r.Complete && !slices.Contains(r.Fields, field) }
+func (r Record) Lacked(field string) bool {
+	return (r.Complete || field == "aspect") && !slices.Contains(r.Fields, field) // aspects are newer than records
+}
 
 // Validate checks a record that was read from a file.
 func (r Record) Validate(labels int) error {
