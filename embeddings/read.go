@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/memory"
 )
 
 const (
@@ -120,7 +121,7 @@ func open(in *bufio.Reader) (rowReader, shape, error) {
 	head := start[:len(start)-len(body)]
 	var rows rowReader = &textRows{in: in, dim: size.dim, line: bytes.Count(head, []byte("\n"))}
 	if hasHeader && isBinary(body, size.dim) {
-		rows = &binaryRows{in: in, dim: size.dim}
+		rows = newBinaryRows(in, size.dim, body)
 	}
 	_, err = in.Discard(len(head))
 	return rows, size, err
@@ -145,6 +146,9 @@ func collect(ctx context.Context, rows rowReader, size shape, filter Filter) (*V
 			return nil, tooMany
 		}
 		others = limit + 1
+	}
+	if err := checkMemory(min(size.words, others), size.dim); err != nil {
+		return nil, err
 	}
 	v := &Vectors{Vocabulary: &emotion.Vocabulary{}, Dim: size.dim}
 	for read, broken := 0, 0; filter.Wanted != nil || others > 0; read++ {
@@ -177,7 +181,7 @@ func collect(ctx context.Context, rows rowReader, size shape, filter Filter) (*V
 			if id == limit {
 				return nil, tooMany
 			}
-			if err := rows.parse(v.addRow(size.words)); err != nil {
+			if err := v.addRow(rows, size.words); err != nil {
 				return nil, err
 			}
 			if !wanted {
@@ -188,19 +192,27 @@ func collect(ctx context.Context, rows rowReader, size shape, filter Filter) (*V
 	return v, nil
 }
 
-// addRow extends Data by a row. The rows that a header claims may cut the growth
-// short, but never cause it.
-func (v *Vectors) addRow(claimed int) []float32 {
+// addRow extends Data by the current row. The rows that a header claims may cut the
+// growth short, but never cause it.
+func (v *Vectors) addRow(from rowReader, claimed int) error {
 	rows := len(v.Data) / v.Dim
 	if len(v.Data) == cap(v.Data) {
 		room := 2*rows + 1
 		if claimed > rows {
 			room = min(room, claimed)
 		}
+		if err := checkMemory(rows+room, v.Dim); err != nil {
+			return err
+		}
 		v.Data = append(make([]float32, 0, room*v.Dim), v.Data...)
 	}
 	v.Data = v.Data[:len(v.Data)+v.Dim]
-	return v.Row(rows)
+	return from.parse(v.Row(rows))
+}
+
+// checkMemory refuses so many vectors if they cannot fit.
+func checkMemory(vectors, dim int) error {
+	return memory.Check(fmt.Sprintf("word vectors of %d dimensions", dim), 4*float64(vectors)*float64(dim))
 }
 
 func cutIfEnded(err error) error {

@@ -6,7 +6,9 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -266,6 +268,30 @@ func BenchmarkWrite(b *testing.B) {
 	for b.Loop() {
 		if err := v.Write(io.Discard, Text); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestBinaryWordsMayBeEmptyOrBlank(t *testing.T) {
+	const dim = 8
+	for _, end := range []string{"", "\n"} { // gensim's rows, and word2vec's
+		for _, odd := range []string{"", "\n", "\n\n", " ", "\t", "new york", "a\n b"} {
+			for place := range 4 {
+				words := slices.Insert([]string{"one", "two", "three"}, place, odd)
+				file, want := fmt.Appendf(nil, "%d %d\n", len(words), dim), []float32(nil)
+				for i, word := range words {
+					file = append(file, word+" "...)
+					for j := range dim {
+						bits := math.Float32bits(float32(math.Sin(float64(1+i*dim+j))))&^0xff | ' ' // which looks like a word's end
+						file, want = binary.LittleEndian.AppendUint32(file, bits), append(want, math.Float32frombits(bits))
+					}
+					file = append(file, end...)
+				}
+				got, err := Read(t.Context(), bytes.NewReader(file), Filter{})
+				if err != nil || !slices.Equal(got.Vocabulary.Words(), words) || !slices.Equal(got.Data, want) {
+					t.Errorf("%q, ending in %q: got %v, %v", words, end, got, err)
+				}
+			}
 		}
 	}
 }

@@ -2,7 +2,6 @@ package embeddings
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -111,14 +110,8 @@ func speller(tokenizer emotion.Tokenizer) func(word string) string {
 
 // respell makes the words of vectors from elsewhere, such as "Paris", meet the tokenizer's.
 func (t Table) respell(v *Vectors, b *emotion.Builder) (*Vectors, error) {
-	if v.Vocabulary == nil || v.Dim < 1 || len(v.Data) != v.Len()*v.Dim {
-		return nil, errors.New("the given vectors do not have Dim numbers for each word")
-	}
-	if v.Dim > maxDim {
-		return nil, fmt.Errorf("the given vectors have %d dimensions; the limit is %d", v.Dim, maxDim)
-	}
-	if at := slices.IndexFunc(v.Data, func(x float32) bool { return !kernel.Finite(x) }); at >= 0 {
-		return nil, fmt.Errorf("the given vector of %.40q holds %v", v.Vocabulary.Words()[at/v.Dim], v.Data[at])
+	if err := v.Validate(); err != nil {
+		return nil, err
 	}
 	spell, words := speller(b.Tokenizer), slices.Clone(v.Vocabulary.Words())
 	for i, word := range words {
@@ -142,11 +135,6 @@ func (t Table) respell(v *Vectors, b *emotion.Builder) (*Vectors, error) {
 	}
 	b.Corpus.Task.Noticef("the given vectors, of size %d, cover %d%% of the words in the training texts", v.Dim, 100*covered/total)
 	return v, nil
-}
-
-func (v *Vectors) has(word string) bool {
-	_, ok := v.Vocabulary.ID(word)
-	return ok
 }
 
 // words lists the vocabulary: the unknown word, the corpus's, and then unseen ones.

@@ -45,6 +45,25 @@ func (v *Vectors) Lookup(word string) (vector []float32, ok bool) {
 	return v.Row(int(id)), true
 }
 
+func (v *Vectors) has(word string) bool {
+	_, ok := v.Vocabulary.ID(word)
+	return ok
+}
+
+// Validate reports whether vectors that a program made have Dim finite numbers for each word.
+func (v *Vectors) Validate() error {
+	if v.Vocabulary == nil || v.Dim < 1 || len(v.Data) != v.Len()*v.Dim {
+		return errors.New("the given vectors do not have Dim numbers for each word")
+	}
+	if v.Dim > maxDim {
+		return fmt.Errorf("the given vectors have %d dimensions; the limit is %d", v.Dim, maxDim)
+	}
+	if at := slices.IndexFunc(v.Data, func(x float32) bool { return !kernel.Finite(x) }); at >= 0 {
+		return fmt.Errorf("the given vector of %.40q holds %v", v.Vocabulary.Words()[at/v.Dim], v.Data[at])
+	}
+	return nil
+}
+
 // Similar returns the n words nearest to word, the nearest first.
 func (v *Vectors) Similar(word string, n int) ([]Neighbor, error) {
 	return v.Combine([]string{word}, nil, n)

@@ -31,11 +31,15 @@ type Word2Vec struct {
 	MaxWords  int     `yaml:"max_words" default:"2000000" min:"1" max:"16777216" help:"only this many of the commonest words get a vector"`
 	Epochs    int     `yaml:"epochs" min:"0" max:"10000" help:"passes over the text; 0 makes 5, or up to 20 over a small corpus"`
 	Rate      float64 `yaml:"rate" default:"0.05" min:"0" max:"1" help:"first learning rate, which falls to zero"`
+
+	// From are vectors to go on from, whose size Dim must be, if it is set. The result
+	// has all their words first, and those that the corpus lacks are unchanged.
+	From *Vectors `yaml:"-"`
 }
 
 // Train learns a vector for each frequent word of the corpus, the commonest first.
 func (w Word2Vec) Train(ctx context.Context, corpus *Corpus, training emotion.Training) (*Vectors, error) {
-	w, err := options.Resolve(w)
+	w, err := w.resolve()
 	if err != nil {
 		return nil, fmt.Errorf("word2vec: %w", err)
 	}
@@ -47,6 +51,7 @@ func (w Word2Vec) Train(ctx context.Context, corpus *Corpus, training emotion.Tr
 	progress := emotion.Progress{Stage: "word vectors", Total: r.jobs}
 	for progress.Done < r.jobs {
 		training.Report(progress)
+		r.holding = w.From != nil && progress.Done < r.jobs/2
 		shards := r.shardsAfter(progress.Done)
 		if err := r.round(ctx, shards, progress.Done); err != nil {
 			return nil, err
@@ -55,7 +60,23 @@ func (w Word2Vec) Train(ctx context.Context, corpus *Corpus, training emotion.Tr
 	}
 	progress.Result = fmt.Sprintf("%d words, %d epochs", r.vocabulary.Len(), r.Epochs)
 	training.Report(progress)
-	return r.vectors()
+	vectors, err := r.vectors()
+	if err != nil || w.From == nil {
+		return vectors, err
+	}
+	return r.join(vectors), nil
+}
+
+func (w Word2Vec) resolve() (Word2Vec, error) {
+	if w.From != nil {
+		if err := w.From.Validate(); err != nil {
+			return w, err
+		}
+		if w.Dim = cmp.Or(w.Dim, w.From.Dim); w.Dim != w.From.Dim {
+			return w, fmt.Errorf("the vectors to go on from have %d dimensions, not %d", w.From.Dim, w.Dim)
+		}
+	}
+	return options.Resolve(w)
 }
 
 const (
@@ -78,6 +99,7 @@ type run struct {
 	blocks     []int // their order in an epoch
 	jobs       int
 	shards     []shard
+	start
 }
 
 // The two tables: words as context, which is the result, and as targets.
@@ -93,12 +115,15 @@ type fate struct {
 }
 
 func newRun(w Word2Vec, corpus *Corpus, seed uint64) (*run, error) {
-	words, counts := corpus.counter.Frequent(w.MinCount, w.MaxWords)
+	words, counts := w.chooseWords(corpus)
 	if len(words) < 2 {
 		return nil, fmt.Errorf("%w: fewer than two words occur at least %d times (min_count)", ErrTooLittleText, w.MinCount)
 	}
 	if limit := maxNumbers / w.Dim; len(words) > limit {
 		return nil, fmt.Errorf("%d words are past the limit of %d at %d dimensions: raise min_count or lower max_words", len(words), limit, w.Dim)
+	}
+	if err := w.checkMemory(len(words), corpus); err != nil {
+		return nil, err
 	}
 	r := &run{Word2Vec: w, corpus: corpus, seed: seed, vocabulary: emotion.NewVocabulary(words), noise: newNoise(counts)}
 	r.decideFates(counts)
@@ -114,9 +139,20 @@ func newRun(w Word2Vec, corpus *Corpus, seed uint64) (*run, error) {
 			r.tables[inputs][word*r.stride+i] = (2*random.Float32() - 1) / float32(r.Dim)
 		}
 	}
+	r.inherit(counts)
 	r.blocks = random.Perm(int((corpus.Len() + blockSize - 1) / blockSize))
 	r.jobs = r.Epochs * len(r.blocks)
 	return r, nil
+}
+
+// checkMemory counts the two tables, the shards' copies of rows, and the vectors to go on from with their copy.
+func (w Word2Vec) checkMemory(words int, corpus *Corpus) error {
+	shards := min(max(int(corpus.Len()/blockSize/8), 1), maxShards)
+	rows := 2*words + 2*shards*min(words, blockSize/2+poolSize)
+	if w.From != nil {
+		rows += 2*w.From.Len() + words
+	}
+	return checkMemory(rows, w.Dim)
 }
 
 // defaultEpochs is 5 from about two million words on. Five passes leave the
@@ -186,6 +222,9 @@ func (r *run) merge(shards []shard, owner, table int) {
 	copies := make([][]float32, 0, len(shards))
 words:
 	for _, word := range shards[owner].held(table) {
+		if table == inputs && r.holding && r.known[word] {
+			continue
+		}
 		copies = copies[:0]
 		for i := range shards {
 			if row := shards[i].row(table, word); row != nil {

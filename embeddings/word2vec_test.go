@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -192,5 +193,55 @@ func BenchmarkWord2Vec(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.N)*sentences*length*epochs/b.Elapsed().Seconds(), "words/s")
 		})
+	}
+}
+
+func TestGoingOnPlacesNewWordsAmongOldOnes(t *testing.T) {
+	earlier := train(t, Word2Vec{Dim: 20}, topicCorpus(t, 160, 2000, 8), emotion.Training{})
+	earlier.Data = append(earlier.Data, earlier.Row(0)...)
+	earlier.Vocabulary.Add([]byte(earlier.Vocabulary.Words()[0] + "-absent"))
+	before, w := slices.Clone(earlier.Data), Word2Vec{From: earlier}
+	later := train(t, w, topicCorpus(t, 240, 1500, 8), emotion.Training{Seed: 1})
+	if later.Len() < 200 || !slices.Equal(later.Vocabulary.Words()[:161], earlier.Vocabulary.Words()) {
+		t.Fatalf("the words are %v", later.Vocabulary.Words())
+	}
+	if !slices.Equal(earlier.Data, before) || !slices.Equal(later.Row(160), earlier.Row(160)) {
+		t.Error("the earlier vectors changed, or that of a word that the text lacks")
+	}
+	wrong := 0
+	for id, word := range later.Vocabulary.Words() { // they share one space, which fresh vectors would not
+		if nearest, _ := earlier.Nearest(later.Row(id), 1); nearest[0].Word[0] != word[0] {
+			wrong++
+		}
+	}
+	if wrong > later.Len()/20 {
+		t.Errorf("%d of %d words lie among the earlier ones of another topic", wrong, later.Len())
+	}
+	w.Dim = 10
+	if _, err := w.Train(t.Context(), &Corpus{}, emotion.Training{}); err == nil || !strings.Contains(err.Error(), "20 dimensions") {
+		t.Errorf("another size gave %v", err)
+	}
+}
+
+func TestVectorsThatCannotFitAreRefused(t *testing.T) {
+	corpus := topicCorpus(t, 80_000, 20_000, 8)
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(200e6))
+	_, trainErr := Word2Vec{Dim: 2048, MinCount: 1}.Train(t.Context(), corpus, emotion.Training{})
+	_, readErr := Read(t.Context(), strings.NewReader("16000000 4\na 1 2 3 4\n"), Filter{})
+	for _, err := range []error{trainErr, readErr} {
+		if err == nil || !strings.Contains(err.Error(), "GB of memory") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestOrderOfWordsTellsNothingOfTheText(t *testing.T) {
+	var corpus Corpus
+	defer corpus.Close()
+	if err := corpus.AddSentences([]string{"zoe", "owes", "bob"}, slices.Values([][]int32{{0, 1, 2}})); err != nil {
+		t.Fatal(err)
+	}
+	if got := train(t, Word2Vec{MinCount: 1}, &corpus, emotion.Training{}).Vocabulary.Words(); !slices.IsSorted(got) {
+		t.Errorf("got %q", got)
 	}
 }

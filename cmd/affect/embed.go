@@ -57,10 +57,13 @@ type word2vecFlags struct {
 	MaxWords  int     `placeholder:"N" help:"Keep only the commonest words (2000000)."`
 	Epochs    int     `placeholder:"N" help:"Passes over the text (5, or up to 20 for a small one)."`
 	Rate      float64 `placeholder:"RATE" help:"The first learning rate (0.05)."`
+
+	From *embeddings.Vectors `kong:"-"`
 }
 
 type embedTrainCmd struct {
-	Data files `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Plain lines or any data file; labels are not needed."`
+	Data files  `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Plain lines or any data file; labels are not needed."`
+	From string `placeholder:"FILE" predictor:"file" help:"Word vectors to go on from, which keep all their words."`
 	vectorsOutFlags
 	tokenizerFlag
 	threadsFlag
@@ -70,13 +73,18 @@ type embedTrainCmd struct {
 }
 
 func (cmd *embedTrainCmd) Run(ctx context.Context, c *console) error {
-	trainer, err := options.Resolve(embeddings.Word2Vec(cmd.Word2Vec))
-	if err != nil {
+	trainer := embeddings.Word2Vec(cmd.Word2Vec)
+	if _, err := options.Resolve(trainer); err != nil {
 		return usageError{err}
 	}
 	tokenizer, err := cmd.tokenizer()
 	if err := cmp.Or(err, atomicfile.Check(cmd.Out)); err != nil {
 		return err
+	}
+	if cmd.From != "" {
+		if trainer.From, err = embeddings.ReadFile(ctx, cmd.From, embeddings.Filter{}); err != nil {
+			return err
+		}
 	}
 	training := emotion.Training{Seed: cmd.Seed, Progress: c.progress}
 	vectors, err := embeddings.Train(cmd.limit(ctx), trainer, cmd.Data.texts(cmd.options(c)), tokenizer, training)

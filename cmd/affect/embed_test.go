@@ -24,6 +24,7 @@ func TestEmbed(t *testing.T) {
 		{"convert --vectors a.vec --out b.bin.gz", 0, "", "saved b.bin.gz"},
 		{"convert --vectors b.bin.gz --out c.vec", 0, "", "saved c.vec"},
 		{"convert --vectors a.vec --out d.txt --format glove --limit 3", 0, "", "3 words"},
+		{"train --data corpus.txt --from d.txt --out e.vec", 0, "", "saved e.vec: 8 words of 8 dimensions"},
 		{"similar --vectors a.vec zebras", exitFailure, "", `a.vec: no vector for the word "zebras"`},
 		{"similar --vectors corpus.txt cats", exitFailure, "", "corpus.txt: not a file of word vectors"},
 		{"train --data corpus.txt --out a.vec --min-count 999", exitFailure, "", "--min-count"},
