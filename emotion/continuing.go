@@ -2,6 +2,7 @@ package emotion
 
 import (
 	"context"
+	"slices"
 
 	"github.com/affect/affect/internal/calibrate"
 	"github.com/affect/affect/internal/experience"
@@ -42,7 +43,9 @@ func (t *Task) goOnFrom(ctx context.Context, from *Trained) (experience.Plan, er
 		t.Noticef("about %.0f%% of the rows were learned before", 100*plan.Repeats)
 	}
 	t.Noticef("beside the rows that the model has learned, these move it %.0f%% of the way", 100*t.Trust)
+	t.Train.Given, t.Validation.Given = slices.Clone(t.Train.Answers), t.Validation.Answers
 	for _, i := range t.Train.answered() {
+		t.Train.Answers[i] = slices.Clone(t.Train.Answers[i])
 		plan.Soften(t.Train.Answers[i], predicted[i], t.Kind == MultiLabel)
 	}
 	return plan, nil

@@ -19,6 +19,9 @@ type Rows struct {
 	Answers [][]float32
 	Weights []float32 // each document's weight in the loss; zero if it has no answer
 	Voters  []float32 // where votes are the answer, each document's total; else nil
+	// Given are the answers as the data had them, where going on from a model
+	// may have softened Answers; else nil.
+	Given [][]float32
 }
 
 // Texts yields the Text of each document.
@@ -36,13 +39,13 @@ func (r Rows) Texts() iter.Seq[string] {
 func (r Rows) Concat(other Rows) Rows {
 	return Rows{
 		slices.Concat(r.Docs, other.Docs), slices.Concat(r.Answers, other.Answers),
-		slices.Concat(r.Weights, other.Weights), slices.Concat(r.Voters, other.Voters),
+		slices.Concat(r.Weights, other.Weights), slices.Concat(r.Voters, other.Voters), slices.Concat(r.Given, other.Given),
 	}
 }
 
 // Pick returns the rows at the given places.
 func (r Rows) Pick(places []int) Rows {
-	return Rows{pick(r.Docs, places), pick(r.Answers, places), pick(r.Weights, places), pick(r.Voters, places)}
+	return Rows{pick(r.Docs, places), pick(r.Answers, places), pick(r.Weights, places), pick(r.Voters, places), pick(r.Given, places)}
 }
 
 func pick[T any](from []T, places []int) []T {

@@ -65,7 +65,7 @@ const (
 func (c clock) widened(docs []emotion.Document, by Slice, earlier int) clock {
 	var times []int64
 	for i := range docs {
-		if !docs[i].Time.IsZero() {
+		if when := docs[i].Time; !when.IsZero() && !isEpoch(when) {
 			times = append(times, by.start(docs[i].Time).Unix())
 		}
 	}
@@ -94,6 +94,12 @@ func (c clock) widened(docs []emotion.Document, by Slice, earlier int) clock {
 			return c
 		}
 	}
+}
+
+// isEpoch finds a zero timestamp in any zone. It stands for no time, however many rows have it.
+func isEpoch(t time.Time) bool {
+	const zones = 14 * 60 * 60
+	return -zones <= t.Unix() && t.Unix() <= zones
 }
 
 // holds reports whether t is given and, rounded down to its slice, within the range.

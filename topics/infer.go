@@ -141,7 +141,7 @@ func (m *Model) likelihood(row []float32, w word) {
 
 // favour returns the weight that a time gives each topic in a text of so many words, or nil if it gives none.
 func (m *Model) favour(when time.Time, words int) []float32 {
-	if !m.readsTime() || when.IsZero() {
+	if !m.readsTime() || when.IsZero() || isEpoch(when) {
 		return nil
 	}
 	t, favour := m.clock.position(m.options.Slice.start(when)), make([]float32, m.options.Topics)
@@ -164,15 +164,9 @@ func (m *Model) logits(row, mix []float32) {
 		row[label] = float32(math.Log(mean) + m.options.Sharpness*math.Log(max(m.expected(mix, label), tiny)/mean))
 	}
 	if m.target.Kind == emotion.MultiLabel {
-		shareOut(row)
+		kernel.Softmax(row)
 		for label, p := range row {
 			row[label] = float32(math.Log(float64(p / max(1-p, 1e-6))))
 		}
 	}
-}
-
-// shareOut turns log-weights into shares.
-func shareOut(row []float32) {
-	kernel.Odds(row)
-	normalize(row)
 }

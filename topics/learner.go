@@ -23,6 +23,8 @@ type Learner struct {
 	MaxWords  int               `yaml:"max_words" default:"100000" min:"1" max:"2000000" help:"keep the commonest words"`
 	StopList  string            `yaml:"stop_list" default:"built-in" oneof:"built-in none" help:"leave out Chinese and English function words"`
 	StopWords []string          `yaml:"stop_words" help:"further words to leave out"`
+	StopFile  string            `yaml:"stop_file" local:"true" help:"a file of such words, which join stop_words"`
+	Encoding  string            `yaml:"encoding" local:"true" help:"that of stop_file, unless it is UTF-8"`
 
 	Topics  int     `yaml:"topics" default:"50" min:"1" max:"1000" help:"the number of topics"`
 	Alpha   float64 `yaml:"alpha" default:"0.5" min:"0.000001" max:"1000" help:"prior of a document's topics"`

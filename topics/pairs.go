@@ -88,7 +88,7 @@ func (p *pairs) appendWord(entries []pairEntry) {
 
 // countPairs counts the topics of the pairs that at least two texts have. Pairs
 // that are one text's own would chain into its sentences.
-func (s *sampler) countPairs() pairs {
+func (s *sampler) countPairs(weight float32) pairs {
 	p, past, texts := pairs{starts: []int32{0}}, &s.past.pairs, s.corpus.distinctTexts()
 	textOf := func(place int32) int32 { return texts[s.tokens[s.docs.members[place]].Doc] }
 	var entries []pairEntry
@@ -101,7 +101,7 @@ func (s *sampler) countPairs() pairs {
 			shared := slices.ContainsFunc(places, func(place int32) bool { return textOf(place) != textOf(places[0]) })
 			if s.options.Bigrams.paired(pair) && (shared || pair.after == noWord || past.has(pair)) {
 				for _, place := range places {
-					entries = append(entries, pairEntry{pair.after, s.topics[s.docs.members[place]], 1})
+					entries = append(entries, pairEntry{pair.after, s.topics[s.docs.members[place]], weight})
 				}
 			}
 		}

@@ -1,7 +1,7 @@
 package topics_test
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"math"
 	"slices"
 	"testing"

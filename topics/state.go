@@ -56,15 +56,18 @@ func (a *average) add() {
 	floats.Add(a.times.rows, a.sides.times.rows)
 }
 
-// state returns the mean, which includes the past, and spends the average. The pairs
-// are those of the last sweep alone, which keeps them sparse.
-func (a *average) state() *state {
+// state returns the mean, which includes the past, and spends the average. What the
+// corpus adds to the words and votes counts weight times. The pairs are those of the
+// last sweep alone, which keeps them sparse.
+func (a *average) state(weight float64) *state {
 	if a.samples == 0 {
 		a.add()
 	}
-	s := &state{vocabulary: a.corpus.vocabulary, words: a.words, pairs: a.countPairs(), votes: a.votes, times: a.times, clock: a.past.clock}
-	kernel.Scale(s.words.Data, 1/float32(a.samples), s.words.Data)
-	floats.Scale(1/float64(a.samples), s.votes.rows)
+	s := &state{vocabulary: a.corpus.vocabulary, words: a.words, pairs: a.countPairs(float32(weight)), votes: a.votes, times: a.times, clock: a.past.clock}
+	kernel.Scale(s.words.Data, float32(weight)/float32(a.samples), s.words.Data)
+	kernel.Axpy(s.words.Data[:len(a.past.words.Data)], float32(1-weight), a.past.words.Data)
+	floats.Scale(weight/float64(a.samples), s.votes.rows)
+	floats.AddScaled(s.votes.rows, 1-weight, a.past.votes.rows)
 	floats.Scale(1/float64(a.samples), s.times.rows)
 	s.sumSizes()
 	return s

@@ -3,6 +3,7 @@ package topics
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/kernel"
+	"github.com/affect/affect/internal/memory"
 )
 
 // Survey is a set of articles as a model sees it. Lists of votes follow the
@@ -33,7 +35,7 @@ type Period struct {
 	Topics   []float32 `json:"topics"` // the mean mix
 }
 
-// Survey sums up the examples that the model was last trained on. It singles out
+// Survey sums up the examples that the model was trained on. It singles out
 // none of them, as a model keeps no text: for that, give them to [Model.SurveyOf].
 // The caller must not change it.
 func (m *Model) Survey() *Survey { return m.survey }
@@ -58,12 +60,15 @@ func (m *Model) SurveyOf(ctx context.Context, examples []emotion.Example) (*Surv
 	if err := checkTimes(rows.Docs); err != nil {
 		return nil, err
 	}
+	if err := memory.Check(fmt.Sprintf("the topics of %d texts", len(examples)), 4*float64(len(examples))*float64(m.options.Topics)); err != nil {
+		return nil, err
+	}
 	readings := m.newReadings(len(examples))
 	err := m.eachText(ctx, rows.Docs, func(d int, r *reader) { readings.set(d, r.words, r.infer(m, r.words, nil, nil)) })
 	if err != nil {
 		return nil, err
 	}
-	s := m.newSurvey(rows, readings)
+	s := m.newSurvey(rows, readings, new(Survey))
 	s.Typical, s.Surprises = m.singleOut(rows, readings)
 	return s, nil
 }
@@ -94,7 +99,7 @@ func (r readings) set(d int, words []word, mix []float32) {
 	r.lengths[d] = len(words)
 }
 
-func (m *Model) surveyCorpus(ctx context.Context, c *corpus, rows emotion.Rows) *Survey {
+func (m *Model) surveyCorpus(ctx context.Context, c *corpus, rows emotion.Rows, earlier *Survey) *Survey {
 	readings := m.newReadings(c.docs())
 	each(ctx, blocks(c.docs()), func(_, job int) {
 		r := readers.Get().(*reader)
@@ -103,29 +108,40 @@ func (m *Model) surveyCorpus(ctx context.Context, c *corpus, rows emotion.Rows) 
 			readings.set(d, c.doc(d), r.infer(m, c.doc(d), nil, nil))
 		}
 	})
-	return m.newSurvey(rows, readings)
+	return m.newSurvey(rows, readings, earlier)
 }
 
-func (m *Model) newSurvey(rows emotion.Rows, r readings) *Survey {
+// newSurvey sums up the rows together with those of an earlier survey, which may be empty.
+func (m *Model) newSurvey(rows emotion.Rows, r readings, earlier *Survey) *Survey {
 	labels, topics := len(m.target.Labels), m.options.Topics
-	usual := clock{}.widened(rows.Docs, NoSlice, 0)
+	usual := earlier.clock().widened(rows.Docs, NoSlice, earlier.Articles)
 	s := &Survey{
-		Articles: len(rows.Docs), Strays: len(usual.strays(rows.Docs, NoSlice)),
-		Slice: periodOf(usual, len(rows.Docs), m.options.Slice), Typical: make([][]Article, topics),
+		Articles: earlier.Articles + len(rows.Docs), Strays: earlier.Strays + len(usual.strays(rows.Docs, NoSlice)),
+		Typical: make([][]Article, topics),
 	}
+	s.Slice = periodOf(usual, s.Articles, m.options.Slice, earlier.Slice)
 	newPeriod := func(start time.Time) *Period {
 		return &Period{Start: start, Votes: make([]float32, labels), Topics: make([]float32, topics)}
 	}
 	whole, periods := newPeriod(time.Time{}), map[time.Time]*Period{}
+	period := func(when time.Time) *Period {
+		start := s.Slice.start(when)
+		if periods[start] == nil {
+			periods[start] = newPeriod(start)
+		}
+		return periods[start]
+	}
+	if earlier.Articles > 0 {
+		whole.add(earlier.Articles, earlier.Votes, earlier.Topics)
+	}
+	for _, p := range earlier.Periods {
+		period(p.Start).add(p.Articles, p.Votes, p.Topics)
+	}
 	for d := range rows.Docs {
 		votes, mix := normalize(slices.Clone(rows.Answers[d])), r.mixes.Row(d)
-		whole.add(votes, mix)
+		whole.add(1, votes, mix)
 		if when := rows.Docs[d].Time; usual.holds(when, NoSlice) {
-			start := s.Slice.start(when)
-			if periods[start] == nil {
-				periods[start] = newPeriod(start)
-			}
-			periods[start].add(votes, mix)
+			period(when).add(1, votes, mix)
 		}
 	}
 	s.Votes, s.Topics = normalize(whole.Votes), normalize(whole.Topics)
@@ -136,19 +152,31 @@ func (m *Model) newSurvey(rows emotion.Rows, r readings) *Survey {
 	return s
 }
 
-func (p *Period) add(votes, mix []float32) {
-	p.Articles++
-	kernel.Add(p.Votes, p.Votes, votes)
-	kernel.Add(p.Topics, p.Topics, mix)
+// clock spans the starts of the periods.
+func (s *Survey) clock() clock {
+	if len(s.Periods) == 0 {
+		return clock{}
+	}
+	return clock{true, s.Periods[0].Start.Unix(), s.Periods[len(s.Periods)-1].Start.Unix()}
 }
 
-// periodOf returns the shortest slice, from least on, that gives few enough
+// add takes in so many articles with these mean votes and topics.
+func (p *Period) add(articles int, votes, mix []float32) {
+	p.Articles += articles
+	kernel.Axpy(p.Votes, float32(articles), votes)
+	kernel.Axpy(p.Topics, float32(articles), mix)
+}
+
+// periodOf returns the shortest slice, from the longest of least on, that gives few enough
 // periods, and enough articles in each unless the next would give too few periods.
-func periodOf(c clock, articles int, least Slice) Slice {
+func periodOf(c clock, articles int, least ...Slice) Slice {
 	const fewest, most, articlesEach = 8, 150, 30
 	all, days := []Slice{Day, Week, Month, Year}, []float64{1, 7, 30, 365}
 	periods := func(i int) float64 { return c.span() / secondsPerDay / days[i] }
-	i := max(slices.Index(all, least), 0)
+	i := 0
+	for _, slice := range least {
+		i = max(i, slices.Index(all, slice))
+	}
 	for all[i] != Year && (periods(i) > most || periods(i)*articlesEach > float64(articles) && periods(i+1) >= fewest) {
 		i++
 	}

@@ -2,7 +2,7 @@ package topics_test
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"math"
 	"reflect"

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/memory"
 	"github.com/affect/affect/tokenize"
 )
 
@@ -28,7 +29,7 @@ type training struct {
 	past   *state
 	random *rand.Rand
 
-	earlierRows  int // that the past was last trained on
+	earlier      *Survey // of the rows that made the past
 	done, sweeps int
 }
 
@@ -47,11 +48,14 @@ func (l Learner) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer,
 
 func (l *Learner) prepare(ctx context.Context, task *emotion.Task) (*training, error) {
 	t := &training{
-		Learner: l, task: task, rows: task.Train, past: emptyState(l.Topics, len(task.Labels)),
+		Learner: l, task: task, rows: task.Train, past: emptyState(l.Topics, len(task.Labels)), earlier: new(Survey),
 		random: rand.New(rand.NewPCG(task.Seed, 0)), sweeps: cmp.Or(task.Epochs, defaultSweeps),
 	}
 	if len(task.Dev) == 0 && len(task.Validation.Docs) > 0 {
 		t.rows = task.Train.Concat(task.Validation)
+	}
+	if len(t.rows.Given) == len(t.rows.Docs) { // counts need no softening, and a timeline must show the real votes
+		t.rows.Answers = t.rows.Given
 	}
 	if err := checkTimes(task.Train.Docs); err != nil {
 		return nil, err
@@ -63,6 +67,9 @@ func (l *Learner) prepare(ctx context.Context, task *emotion.Task) (*training, e
 		if err := t.inherit(task.Start); err != nil {
 			return nil, err
 		}
+	}
+	if err := l.readStopFile(); err != nil {
+		return nil, err
 	}
 	if l.Tokenizer == nil {
 		l.Tokenizer = tokenize.Words{}
@@ -77,15 +84,38 @@ func (l *Learner) prepare(ctx context.Context, task *emotion.Task) (*training, e
 	if t.corpus, err = l.readCorpus(ctx, task, t.rows.Docs, t.past.vocabulary.Words()); err != nil {
 		return nil, err
 	}
+	if err := t.checkMemory(); err != nil {
+		return nil, err
+	}
 	t.setClock()
 	t.seen = l.observe(t.rows, t.corpus, len(task.Labels), t.past.clock)
 	return t, nil
 }
 
+// checkMemory counts the tables of the chain, of its mean and of the model, and those of the first chain, which they outlive.
+func (t *training) checkMemory() error {
+	const wordTables, docTables, wordBytes = 7, 4, 80
+	docs, labels := float64(len(t.rows.Docs)), float64(len(t.task.Labels))
+	rows := wordTables*float64(t.corpus.vocabulary.Len()) + docs*(docTables+2*labels/docsPerJob)
+	bytes := 4*(rows*float64(t.Topics)+3*docs*labels) + wordBytes*float64(len(t.corpus.words))
+	return memory.Check(fmt.Sprintf("%d topics over %d distinct words in %.0f texts", t.Topics, t.corpus.vocabulary.Len(), docs), bytes)
+}
+
+// weight is what a new row counts beside an earlier one. Counts already give rows
+// their due share, so it is below one only where the task trusts them less than that,
+// as it does rows of one label. A share of the counts is the square of that trust.
+func (t *training) weight() float64 {
+	if t.earlier.Articles == 0 || t.task.Trust >= 1 {
+		return 1
+	}
+	share := t.task.Trust * t.task.Trust
+	return min(share/(1-share)*float64(t.earlier.Articles)/float64(len(t.rows.Docs)), 1)
+}
+
 // setClock widens the time axis to the rows, and moves the past onto it.
 func (t *training) setClock() {
 	before := t.past.clock
-	t.past.clock = before.widened(t.rows.Docs, t.Slice, t.earlierRows)
+	t.past.clock = before.widened(t.rows.Docs, t.Slice, t.earlier.Articles)
 	t.past.times = t.past.times.rescaled(before, t.past.clock)
 	if strays := t.past.clock.strays(t.rows.Docs, t.Slice); len(strays) > 0 {
 		t.task.Noticef("%d of %d rows count as undated, as their times, such as %s, lie far from the rest",
@@ -102,7 +132,7 @@ func (t *training) inherit(start emotion.Scorer) error {
 	if o := &earlier.options; o.Topics != t.Topics || o.Bigrams != t.Bigrams {
 		return fmt.Errorf("to go on training, keep the model's options topics=%d and bigrams=%s", o.Topics, o.Bigrams)
 	}
-	t.Tokenizer, t.past, t.earlierRows = earlier.options.Tokenizer, new(*earlier.state), earlier.survey.Articles
+	t.Tokenizer, t.past, t.earlier = earlier.options.Tokenizer, new(*earlier.state), earlier.survey
 	t.past.pairs = earlier.pairs.repeated()
 	return nil
 }
@@ -130,7 +160,7 @@ func (t *training) run(ctx context.Context) (*Model, error) {
 	if t.done == 0 {
 		return nil, ctx.Err()
 	}
-	model.survey = model.surveyCorpus(ctx, t.corpus, t.rows)
+	model.survey = model.surveyCorpus(ctx, t.corpus, t.rows, t.earlier)
 	if t.done < t.sweeps {
 		return model, ctx.Err()
 	}
@@ -155,7 +185,7 @@ func (t *training) sample(ctx context.Context, c *corpus, guide *Model, topics [
 		t.done++
 		t.task.Report(emotion.Progress{Stage: "sweeps", Done: t.done, Total: t.sweeps})
 	}
-	return newModel(*t.Learner, t.task.Target, mean.state()), chain.assignment()
+	return newModel(*t.Learner, t.task.Target, mean.state(t.weight())), chain.assignment()
 }
 
 // guess completes the topics of the corpus's words: as the guide sees their
