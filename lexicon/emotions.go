@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/memory"
 	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/internal/parallel"
 )
@@ -49,7 +50,7 @@ func (p LabelPMI) Count(ctx context.Context, labels []string, rows emotion.Rows)
 	ctx = parallel.WithWorkers(ctx, 0)
 	workers := make([]labelCounter, parallel.Workers(ctx))
 	for i := range workers {
-		workers[i] = labelCounter{tokenizer: tokenizer, classes: len(labels)}
+		workers[i] = labelCounter{tokenizer: tokenizer, classes: len(labels), copies: len(workers) + 2}
 	}
 	err := eachText(ctx, len(rows.Docs), 0, func(worker, i int) error {
 		return workers[worker].add(&rows.Docs[i], rows.Answers[i])
@@ -69,6 +70,18 @@ type labelCounter struct {
 	tokenizer emotion.Tokenizer
 	tokens    emotion.Tokens
 	answer    []int64
+
+	copies, checked int // tables as large as this one that will be made; words when they were last found to fit
+}
+
+// checkMemory looks ahead whenever the words have grown by a quarter.
+func (c *labelCounter) checkMemory() error {
+	if c.words.Len() <= c.checked {
+		return nil
+	}
+	c.checked = c.words.Len() * 5 / 4
+	return memory.Check(fmt.Sprintf("counting over %d words with %d labels", c.words.Len(), c.classes),
+		8*float64(c.checked)*float64(c.classes)*float64(c.copies))
 }
 
 func (c *labelCounter) add(doc *emotion.Document, answer []float32) error {
@@ -88,6 +101,9 @@ func (c *labelCounter) add(doc *emotion.Document, answer []float32) error {
 	}
 	c.nextText()
 	for i := range c.tokens.Len() {
+		if err := c.checkMemory(); err != nil {
+			return err
+		}
 		with := c.see(c.tokens.Word(i))
 		for label := range with {
 			with[label] += c.answer[label]

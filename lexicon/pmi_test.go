@@ -2,12 +2,14 @@ package lexicon_test
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
+	"fmt"
 	"iter"
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -211,5 +213,17 @@ func BenchmarkBuild(b *testing.B) {
 	b.SetBytes(int64(len(strings.Join(texts, ""))))
 	for b.Loop() {
 		must(byWord.Build(b.Context(), stream(texts)))
+	}
+}
+
+func TestCountsThatCannotFitAreRefused(t *testing.T) {
+	labels, words := make([]string, 1000), make([]string, 50_000)
+	for i := range words {
+		words[i] = fmt.Sprint("w", i)
+	}
+	rows := emotion.Rows{Docs: []emotion.Document{{Text: strings.Join(words, " ")}}, Answers: [][]float32{make([]float32, len(labels))}}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(200e6))
+	if _, err := (lexicon.LabelPMI{}).Build(t.Context(), labels, rows); err == nil || !strings.Contains(err.Error(), "GB of memory") {
+		t.Errorf("got %v", err)
 	}
 }

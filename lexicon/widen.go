@@ -9,6 +9,7 @@ import (
 
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/convex"
 	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/internal/kernel"
 )
@@ -41,7 +42,7 @@ func (l Lexicon) Widen(ctx context.Context, vectors *embeddings.Vectors) (Lexico
 			wide[word] = round(guess)
 		}
 	}
-	return wide, wide.Validate() // in case a vector held NaN
+	return wide, nil
 }
 
 // spell lists a vocabulary with its traditional words simplified, as tokenizers
@@ -65,8 +66,8 @@ type space struct {
 }
 
 func newSpace(vectors *embeddings.Vectors) (*space, error) {
-	if vectors.Vocabulary == nil || vectors.Dim < 1 || len(vectors.Data) != vectors.Len()*vectors.Dim {
-		return nil, errors.New("the vectors do not have Dim numbers for each word")
+	if err := vectors.Validate(); err != nil {
+		return nil, err
 	}
 	s := &space{vectors, make([]float32, vectors.Dim), make([]float32, vectors.Dim)}
 	mean := make([]float32, s.Dim)
@@ -87,14 +88,13 @@ func (s *space) point(id int) []float32 {
 	return s.scratch
 }
 
-// axis is the ridge regression of polarity on vectors, solved by dual
-// coordinate descent. Strong words count far more than faint ones, whose
-// polarity tells more of their subject than of their meaning.
+// axis is the ridge regression of polarity on vectors. Strong words count far more
+// than faint ones, whose polarity tells more of their subject than of their meaning.
 func (s *space) axis(ctx context.Context, l Lexicon, words []string) ([]float32, error) {
-	const passes, ridge = 30, 0.3
+	const ridge, flat = 0.3, 1e-6
 	type sample struct {
-		id                     int
-		polarity, weight, dual float64
+		id               int
+		polarity, weight float64
 	}
 	var (
 		samples              []sample
@@ -110,18 +110,25 @@ func (s *space) axis(ctx context.Context, l Lexicon, words []string) ([]float32,
 	if least == 0 || utmost == 0 {
 		return nil, errors.New("the vectors must hold both a positive and a negative word of the lexicon")
 	}
-	axis, penalty := make([]float32, s.Dim), ridge*total/float64(s.Dim)
-	for range passes {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		for i := range samples {
-			w := &samples[i]
-			x, slack := s.point(w.id), penalty/w.weight
-			step := (w.polarity - float64(kernel.Dot(axis, x)) - slack*w.dual) / (float64(kernel.Dot(x, x)) + slack)
-			w.dual += step
-			kernel.Axpy(axis, float32(step), x)
+	axis, slope, penalty := make([]float32, s.Dim), make([]float32, s.Dim), ridge/float64(s.Dim)
+	set := func(at []float64) {
+		for i, x := range at {
+			axis[i] = float32(x)
 		}
 	}
-	return axis, nil
+	set(convex.Minimize(func(gradient, at []float64) (loss float64) {
+		set(at)
+		clear(slope)
+		for i := 0; i < len(samples) && ctx.Err() == nil; i++ {
+			x, weight := s.point(samples[i].id), samples[i].weight/total
+			miss := float64(kernel.Dot(axis, x)) - samples[i].polarity
+			loss += weight * miss * miss / 2
+			kernel.Axpy(slope, float32(weight*miss), x)
+		}
+		for i, x := range at {
+			gradient[i], loss = float64(slope[i])+penalty*x, loss+penalty*x*x/2
+		}
+		return loss
+	}, make([]float64, s.Dim), flat))
+	return axis, ctx.Err()
 }
