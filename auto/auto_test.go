@@ -37,10 +37,13 @@ func rows(n int, text string, edit func(i int, e *emotion.Example)) []emotion.Ex
 	return examples
 }
 
+// inOrder ends the text with two words whose order alone tells the label.
+func inOrder(i int, e *emotion.Example) { e.Text += []string{" up down", " down up"}[i%2] }
+
 // plan returns the networks of the plan, and what was said.
 func plan(t *testing.T, l Learner, examples []emotion.Example) (networks []emotion.Network, said string) {
 	t.Helper()
-	task, err := emotion.NewTask(examples, emotion.Training{Dev: rows(2, "another text", nil), Notice: func(s string) { said += s + "\n" }})
+	task, err := emotion.NewTask(examples, emotion.Training{Dev: rows(2, "another text", inOrder), Notice: func(s string) { said += s + "\n" }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,7 +73,7 @@ func TestScriptAndLengthChooseTheNetworks(t *testing.T) {
 		{strings.Repeat(english, 20), tokenize.Unicode{}, true},
 		{strings.Repeat(chinese, 20), tokenize.Learned{MinCount: 30}, true},
 	} {
-		networks, said := plan(t, Learner{}, rows(1000, c.text, nil))
+		networks, said := plan(t, Learner{}, rows(1000, c.text, inOrder))
 		if len(networks) < 2 || networks[0].Tokenizer != c.tokenizer || (networks[0].Document != nil) != c.overSentences {
 			t.Errorf("%.20s: planned\n%s", c.text, said)
 		}
@@ -80,7 +83,7 @@ func TestScriptAndLengthChooseTheNetworks(t *testing.T) {
 func TestValidationRowsDecideWhetherWordOrderMatters(t *testing.T) {
 	for topical, cues := range map[bool][2]string{true: {"football goal", "election vote"}, false: {"man bites dog", "dog bites man"}} {
 		random := rand.New(rand.NewPCG(1, 1))
-		task, err := emotion.NewTask(rows(600, "", func(i int, e *emotion.Example) {
+		task, err := emotion.NewTask(rows(2000, "", func(i int, e *emotion.Example) {
 			for range 120 {
 				e.Text += fmt.Sprint("w", random.IntN(50), " ")
 			}

@@ -9,11 +9,13 @@ import (
 	"github.com/affect/affect/linear"
 )
 
-// probeTokens is the most text that each model of the probe learns from.
-const probeTokens = 1e6
+const (
+	probeTokens = 1e6   // the most text that each model of the probe learns from
+	leastGain   = 0.005 // of the score; less is within the noise between samples
+)
 
-// wordsSuffice reports whether single words do as well on the validation rows as
-// phrases do. The answers then follow the subject of a text more than its wording,
+// wordsSuffice reports whether single words do about as well on the validation rows as
+// pairs do. The answers then follow the subject of a text more than its wording,
 // and networks that read word by word would not repay their work.
 func (l Learner) wordsSuffice(ctx context.Context, task *emotion.Task, s *survey) (bool, error) {
 	if len(task.Validation.Docs) == 0 {
@@ -34,7 +36,7 @@ func (l Learner) wordsSuffice(ctx context.Context, task *emotion.Task, s *survey
 		}
 	}
 	task.Noticef("on a sample, single words score %.4f and pairs of words %.4f", quality[0], quality[1])
-	return quality[0] >= quality[1], nil
+	return quality[1] < (1+leastGain)*quality[0], nil
 }
 
 func rate(ctx context.Context, model linear.NGram, task *emotion.Task, rows emotion.Rows) (float64, error) {

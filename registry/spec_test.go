@@ -11,6 +11,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/encoders"
+	"github.com/affect/affect/fusion"
 	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/registry"
 )
@@ -176,4 +179,14 @@ func FuzzSpec(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOverridesReachPartsThatAreThereByDefault(t *testing.T) {
+	family, err := registry.Preset("gru", "sources=[context]", "sources.context.sentence.units=7")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if gru := family.(emotion.Network).Sources[0].(fusion.Context).Sentence.(encoders.GRU); gru.Units != 7 || !gru.Bidirectional {
+		t.Errorf("the context is read by %+v", gru)
+	}
 }
