@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/calibrate"
 )
 
 const (
@@ -66,23 +67,10 @@ func (t *trainer) fitWeights() {
 func (t *trainer) shares() []float64 {
 	shares := make([]float64, len(t.members))
 	for i, m := range t.members {
-		shares[i] = m.weight * (spread(m.logits, len(t.task.Labels)) + 1e-9)
+		shares[i] = m.weight * (calibrate.Spread(m.logits, len(t.task.Labels)) + 1e-9)
 	}
 	floats.Scale(1/floats.Sum(shares), shares)
 	return shares
-}
-
-// spread is the root of the squared deviations from each label's mean logit.
-func spread(logits []float32, width int) float64 {
-	means, squares := make([]float64, width), 0.0
-	for i, logit := range logits {
-		means[i%width] += float64(logit) * float64(width) / float64(len(logits))
-	}
-	for i, logit := range logits {
-		deviation := float64(logit) - means[i%width]
-		squares += deviation * deviation
-	}
-	return math.Sqrt(squares)
 }
 
 // logRates returns the logarithm of each label's frequency. Regularised models

@@ -35,9 +35,11 @@ func (t *Task) goOnFrom(ctx context.Context, from *Trained) (experience.Plan, er
 			predicted[i][label] = float32(p)
 		}
 	}
-	// Without early stopping, rows that were learned before would be learned by heart.
+	// Rows that were learned before would only be learned by heart, unless the
+	// model needs more epochs and early stopping can tell when it has had enough.
 	guarded := t.AllRows || len(t.Validation.Docs) >= max(min(100, len(t.Train.Docs)/25), 1)
-	plan := t.before.Plan(t.lesson(false), experience.Mix(predicted, t.Train.Weights), guarded)
+	replay := guarded && (t.Epochs > 0 || t.before.Interrupted)
+	plan := t.before.Plan(t.lesson(false), experience.Mix(predicted, t.Train.Weights), replay)
 	t.Trust = plan.Trust
 	if plan.Repeats > 0.5 {
 		t.Noticef("about %.0f%% of the rows were learned before", 100*plan.Repeats)
@@ -51,14 +53,18 @@ func (t *Task) goOnFrom(ctx context.Context, from *Trained) (experience.Plan, er
 	return plan, nil
 }
 
-// recalibrate moves the calibration of the model that training went on from
-// towards a fresh one, as far as the rows bear.
-func (t *Task) recalibrate(old, fresh calibrate.Calibration, rows int) calibrate.Calibration {
-	const halfway = 50 // rows
-	if !t.before.Complete {
-		for label, scale := range old.Scale { // rows that it learned before would make it too sure
-			fresh.Scale[label] = min(fresh.Scale[label], scale)
-		}
+// recalibrate keeps the new logits as sure as those of the model that training
+// went on from, and moves towards a fresh calibration as far as the rows bear.
+func (t *Task) recalibrate(ctx context.Context, old calibrate.Calibration, logits []float32, rows Rows) (calibrate.Calibration, error) {
+	const halfway = 200 // rows
+	before, err := t.Logits(ctx, t.Start, rows.Docs)
+	if err != nil {
+		return old, err
 	}
-	return old.Towards(fresh, min(t.Trust, float64(rows)/float64(rows+halfway)))
+	width, fresh := len(t.Labels), t.calibrate(logits, rows)
+	kept := old.Rescaled(calibrate.Spread(before, width), calibrate.Spread(logits, width))
+	for label := 0; !t.before.Complete && label < width; label++ { // rows that it learned before would make it too sure
+		fresh.Scale[label] = min(fresh.Scale[label], kept.Scale[label])
+	}
+	return kept.Towards(fresh, min(t.Trust, float64(len(rows.Docs))/float64(len(rows.Docs)+halfway))), nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/affect/affect/internal/calibrate"
 	"github.com/affect/affect/internal/experience"
 	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/options"
@@ -45,15 +46,20 @@ func Fit(ctx context.Context, family Family, examples []Example, t Training) (Mo
 		return nil, fmt.Errorf("%T trained no scorer", family)
 	}
 	// A model that was stopped early deserves sound probabilities too.
-	logits, rows, refitted, err := task.heldOut(context.WithoutCancel(ctx), scorer)
+	ctx = context.WithoutCancel(ctx)
+	logits, rows, refitted, err := task.heldOut(ctx, scorer)
 	if err != nil {
 		return nil, err
 	}
-	calibration := task.calibrate(logits, rows)
-	if from != nil {
-		calibration = task.recalibrate(from.calibration, calibration, len(rows.Docs))
+	var calibration calibrate.Calibration
+	if from == nil {
+		calibration = task.calibrate(logits, rows)
+	} else if calibration, err = task.recalibrate(ctx, from.calibration, logits, rows); err != nil {
+		return nil, err
 	}
-	return newTrained(scorer, task.Target, calibration, task.before.After(task.lesson(refitted), plan)), stopped
+	learned := task.before.After(task.lesson(refitted), plan)
+	learned.Interrupted = stopped != nil
+	return newTrained(scorer, task.Target, calibration, learned), stopped
 }
 
 func resolve(family Family) (Family, error) {

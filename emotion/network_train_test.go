@@ -33,7 +33,7 @@ func TestGroupsFreezeParametersOrChangeTheirRate(t *testing.T) {
 	after := func(rate float64, groups ...emotion.ParamGroup) []float32 {
 		net := smallNetwork()
 		net.Optimizer = emotion.Optimizer{Method: "sgd", Rate: rate, Batch: 64, Groups: groups}
-		return weightsOf(t, fitNetwork(t, net, reviews(64, 1), emotion.Training{Epochs: 1, AllRows: true}), "words/vectors")
+		return weightsOf(t, fitNetwork(t, net, reviews(64, 1), emotion.Training{Epochs: 1, AllRows: true}), "words.vectors")
 	}
 	frozen := emotion.ParamGroup{Name: "words", Frozen: true}
 	start, usual, tripled := after(1, frozen), after(1), after(1, frozen, emotion.ParamGroup{Name: "words.vectors", Rate: 3})
@@ -106,7 +106,7 @@ func measure(t *testing.T, model emotion.Model, examples []emotion.Example) emot
 }
 
 func TestANetworkWithoutItsFieldsIsAsGoodAsOneThatNeverHadThem(t *testing.T) {
-	examples, test := noisy(3000, 1), noisy(4000, 2)
+	examples, test := noisy(3000, 1), noisy(8000, 2)
 	net := smallNetwork(fusion.Context{Sentence: encoders.Pool{}}, fusion.User{Dim: 4, Join: emotion.Concat})
 	net.Sentence, net.Document, net.Optimizer.Average = encoders.Pool{}, nil, true
 	alone := measure(t, fitNetwork(t, net, examples, emotion.Training{}), test).Accuracy

@@ -106,6 +106,29 @@ func fitSigmoid(rows []rankedRow, logScale float64) (scale, shift float64) {
 	return bounded(math.Exp(at[0])), at[1]
 }
 
+// Rescaled returns c for logits whose [Spread] has changed.
+func (c Calibration) Rescaled(before, after float64) Calibration {
+	if c.Scale = slices.Clone(c.Scale); before > 0 && after > 0 {
+		for label := range c.Scale {
+			c.Scale[label] = bounded(c.Scale[label] * before / after)
+		}
+	}
+	return c
+}
+
+// Spread is the root of the squared deviations from each label's mean logit.
+func Spread(logits []float32, width int) float64 {
+	means, squares := make([]float64, width), 0.0
+	for i, logit := range logits {
+		means[i%width] += float64(logit) * float64(width) / float64(len(logits))
+	}
+	for i, logit := range logits {
+		deviation := float64(logit) - means[i%width]
+		squares += deviation * deviation
+	}
+	return math.Sqrt(squares)
+}
+
 // Towards returns c moved a share of the way to other.
 func (c Calibration) Towards(other Calibration, share float64) Calibration {
 	move := func(from, to []float64) []float64 {

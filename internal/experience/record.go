@@ -18,6 +18,8 @@ type Record struct {
 	Fields []string  `json:"fields,omitempty"`
 	// Complete says that the record goes back to the model's first rows.
 	Complete bool `json:"complete"`
+	// Interrupted says that the last run was stopped early.
+	Interrupted bool `json:"interrupted,omitzero"`
 	// Seen has a bitmap for each run, in which a hash of each row's text and labels sets
 	// one bit. They are so small that a fifth of all texts seem to be in the first, so
 	// they can show that a row is new, but never that a guessed text was learned.
