@@ -37,7 +37,7 @@ func indexTorch(file *io.SectionReader) (map[string]tensor, error) {
 	default:
 		err = errors.New("it is not a file that PyTorch saved")
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, zip.ErrFormat) {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, zip.ErrFormat) {
 		return nil, errCut
 	} else if err != nil {
 		return nil, err

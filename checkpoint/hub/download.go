@@ -53,7 +53,7 @@ func (s *snapshot) copyFrom(w io.Writer, name string, from int64) error {
 	return err
 }
 
-// meter reports what arrives, and stops a text file that is too large to be read.
+// meter reports what arrives, and stops a config or vocabulary that is too large to be read.
 type meter struct {
 	ctx context.Context
 	Progress
@@ -61,7 +61,7 @@ type meter struct {
 
 func (m *meter) Write(p []byte) (int, error) {
 	m.Done += int64(len(p))
-	if kind := filepath.Ext(m.File); (kind == ".json" || kind == ".txt") && max(m.Done, m.Total) > files.MaxVocabulary {
+	if kind := filepath.Ext(m.File); kind != ".safetensors" && kind != ".bin" && max(m.Done, m.Total) > files.MaxVocabulary {
 		return 0, fmt.Errorf("it is larger than %d MiB", files.MaxVocabulary>>20)
 	}
 	report(m.ctx, m.Progress)

@@ -18,7 +18,7 @@ const (
 
 const (
 	maxTokens = 1 << 21
-	maxBytes  = 1 << 24 // of all pieces together; XLM-R's have 2.6 MB
+	maxBytes  = 1 << 23 // of all pieces together; XLM-R's have 2.6 MB
 	maxPiece  = 1 << 10 // bytes; it bounds the work at each byte of a text
 )
 
@@ -90,6 +90,7 @@ func (d definition) build() (*Tokenizer, error) {
 		return nil, fmt.Errorf("tokenizer: %w", err)
 	}
 	var raw, normal []addedToken
+	total := 0
 	for _, token := range d.settings.Added {
 		if !token.Normalized {
 			raw = append(raw, token)
@@ -98,6 +99,9 @@ func (d definition) build() (*Tokenizer, error) {
 		var w work
 		algorithm.normalize(&w, token.Content, 0)
 		token.Content = string(w.text)
+		if total += len(w.text); total > maxBytes || len(w.text) > maxPiece {
+			return nil, errors.New("tokenizer: its added tokens are too long once they are normalised")
+		}
 		normal = append(normal, token)
 	}
 	return &Tokenizer{d, algorithm, newAddedTokens(raw), newAddedTokens(normal)}, nil
@@ -105,7 +109,7 @@ func (d definition) build() (*Tokenizer, error) {
 
 func (d definition) validate() error {
 	s := d.settings
-	if s.Vocabulary < 1 || s.Vocabulary > len(d.pieces) || len(d.pieces) > maxTokens {
+	if s.Vocabulary < 1 || s.Vocabulary > len(d.pieces) || max(len(d.pieces), len(s.Added)) > maxTokens {
 		return fmt.Errorf("the vocabulary must have from 1 to %d tokens", maxTokens)
 	}
 	ids := append([]int32{s.Unknown, s.Frame.Start, s.Frame.End}, s.Frame.Between...)

@@ -12,15 +12,15 @@ import (
 	"github.com/affect/affect/checkpoint/internal/files"
 )
 
-// Read reads the tokenizer in a checkpoint's folder, from tokenizer.json, or
-// else vocab.txt, or else vocab.json and merges.txt, with the options in
-// tokenizer_config.json.
+// Read reads the tokenizer in a checkpoint's folder, with the options in
+// tokenizer_config.json, from the first of these that is there: tokenizer.json,
+// vocab.txt, vocab.json with merges.txt, and sentencepiece.bpe.model.
 func Read(folder fs.FS) (*Tokenizer, error) {
 	o, err := readOptions(folder)
 	if err != nil {
 		return nil, err
 	}
-	for _, read := range []func(fs.FS, *options) (*definition, error){readTokenizerJSON, readVocabText, readVocabJSON} {
+	for _, read := range []func(fs.FS, *options) (*definition, error){readTokenizerJSON, readVocabText, readVocabJSON, readSentencePiece} {
 		d, err := read(folder, o)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -32,7 +32,7 @@ func Read(folder fs.FS) (*Tokenizer, error) {
 		}
 		return d.build()
 	}
-	return nil, errors.New("it has no tokenizer.json, vocab.txt, or vocab.json with merges.txt")
+	return nil, errors.New("it has no tokenizer.json, vocab.txt, vocab.json with merges.txt, or sentencepiece.bpe.model")
 }
 
 // newDefinition has the settings that an algorithm's files may leave out.
@@ -86,17 +86,11 @@ func readLines(folder fs.FS, name string) ([]string, error) {
 	return lines, nil
 }
 
-// ids maps pieces to their ids.
-func (d *definition) ids() map[string]int32 {
+func (d *definition) setMerges(pairs []pair) error {
 	ids := make(map[string]int32, len(d.pieces))
 	for id, piece := range d.pieces {
 		ids[piece] = int32(id)
 	}
-	return ids
-}
-
-func (d *definition) setMerges(pairs []pair) error {
-	ids := d.ids()
 	for _, p := range pairs {
 		for _, piece := range [...]string{p[0], p[1], p[0] + p[1]} {
 			id, ok := ids[piece]
@@ -112,13 +106,21 @@ func (d *definition) setMerges(pairs []pair) error {
 // addTokens gives each token its id in the vocabulary, or else the next free
 // one, as Hugging Face does. Of two tokens with one content, the first counts.
 func (d *definition) addTokens(tokens []addedToken) map[string]int32 {
-	known, added := d.ids(), map[string]int32{}
+	known, added := map[string]int32{}, map[string]int32{}
+	for _, token := range tokens {
+		known[token.Content] = none
+	}
+	for id, piece := range d.pieces {
+		if _, ok := known[piece]; ok {
+			known[piece] = int32(id)
+		}
+	}
 	for _, token := range tokens {
 		if _, again := added[token.Content]; again || token.Content == "" {
 			continue
 		}
-		id, ok := known[token.Content]
-		if !ok {
+		id := known[token.Content]
+		if id == none {
 			id, d.pieces = int32(len(d.pieces)), append(d.pieces, token.Content)
 		}
 		token.ID, added[token.Content] = id, id

@@ -6,6 +6,14 @@
 // it. What lies between them is normalised, and each byte of the result keeps
 // the place that it came from. Then the algorithm cuts that into words, and
 // the words into pieces of the vocabulary.
+//
+// The ids are those that Transformers gives, with one exception. Its WordPiece
+// has old Unicode tables, and takes some 650 marks and signs that are newer for
+// letters; this one has Go's tables.
+//
+// The code is our own because the Go libraries tried gave other ids:
+// sugarme/tokenizer panics on Chinese, and gomlx/go-huggingface cuts Unigram
+// greedily and lacks the Precompiled normaliser.
 package tokenizer
 
 import (

@@ -88,7 +88,7 @@ func (u *unigram) search(paths []path, word []byte) {
 			if node = u.trie.child(node, word[i]); node == none {
 				break
 			}
-			if id := u.trie.ids[node]; id != none {
+			if id := u.trie.nodes[node].id; id != none {
 				extend(from, i+1-from, id, u.scores[id])
 				known = known || i+1-from == char
 			}

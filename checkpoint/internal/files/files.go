@@ -3,6 +3,7 @@ package files
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
 	"fmt"
@@ -43,13 +44,14 @@ func Read(folder fs.FS, name string, limit int64) ([]byte, error) {
 	return bytes.TrimPrefix(data, []byte("\ufeff")), nil
 }
 
-// ReadJSON reads a file of at most limit bytes into the value pointed to.
+// ReadJSON reads a file of at most limit bytes into the value pointed to. As in
+// Python, a name may come twice in an object.
 func ReadJSON(folder fs.FS, name string, limit int64, value any) error {
 	data, err := Read(folder, name, limit)
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(data, value); err != nil {
+	if err := json.Unmarshal(data, value, jsontext.AllowDuplicateNames(true)); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
