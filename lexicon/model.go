@@ -9,6 +9,9 @@ import (
 // Labels returns negative, neutral and positive.
 func (s *Scorer) Labels() []string { return []string{"negative", "neutral", "positive"} }
 
+// Fields implements [emotion.FieldReader].
+func (s *Scorer) Fields() []string { return []string{"text"} }
+
 // Predict labels a document's Text by the sign of its polarity, which is the
 // prediction's Rating. The scores restate that polarity, and are not calibrated.
 func (s *Scorer) Predict(ctx context.Context, doc emotion.Document) (emotion.Prediction, error) {

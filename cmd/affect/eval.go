@@ -51,7 +51,7 @@ func (cmd *evalCmd) evaluate(ctx context.Context, c *console) (result emotion.Cr
 		return result, err
 	}
 	o := cmd.options(c)
-	o.Labels, o.Fields = cmd.spellings(model.Labels()), fieldsOf(model)
+	o.Labels, o.Fields = cmd.spellings(model.Labels()), emotion.FieldsOf(model)
 	data, err := c.readAll(ctx, cmd.Data, o)
 	if err != nil {
 		return result, err

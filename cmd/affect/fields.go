@@ -10,14 +10,6 @@ import (
 	"github.com/affect/affect/topics"
 )
 
-// fieldsOf names the fields that a model reads, or is nil if it cannot tell.
-func fieldsOf(model emotion.Model) []string {
-	if reader, ok := model.(emotion.FieldReader); ok {
-		return reader.Fields()
-	}
-	return nil
-}
-
 // badTimes counts the times in training data that cannot be read.
 type badTimes struct {
 	first *dataset.RowError

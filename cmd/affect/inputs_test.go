@@ -42,3 +42,23 @@ func TestOnlyTheFieldsThatAModelReadsCanStopIt(t *testing.T) {
 	r.expect(t, 0, "without their time: 1", "d.csv:3")
 	affect(t, "", "predict", "--model", model, "--data", data).expect(t, exitFailure, "d.csv:3")
 }
+
+func TestMissingFieldsAreNamedOnce(t *testing.T) {
+	model, _ := trainCounts(t, tempFile(t, "d.csv", "text,label,user,product\ngood,up,ann,tea\nbad,down,bo,tea\n"),
+		"--holdout", "0", "--set", "reads=[user, product]")
+	plainRows := strings.Repeat("good,up,\n", batchRows)
+	for input, want := range map[string]string{
+		"text,label,user\n" + plainRows + plainRows:                   "product, user",
+		"text,label,user\n" + plainRows + "bad,down,bo\n" + plainRows: "product",
+		"text,label,user,product\ngood,up,ann,\nbad,down,,tea\n":      "",
+	} {
+		if want != "" {
+			want = "the model learned with " + want + ", which the input lacks; it judged by the rest\n"
+		}
+		for _, verb := range []string{"predict", "eval"} {
+			if r := affect(t, input, verb, "--model", model, "--data", "-").expect(t, 0); r.log != want {
+				t.Errorf("%s said %q, want %q", verb, r.log, want)
+			}
+		}
+	}
+}

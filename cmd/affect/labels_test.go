@@ -39,7 +39,7 @@ func TestEvalMapsLabelsByFlag(t *testing.T) {
 
 func TestTrainMapsLabels(t *testing.T) {
 	stars := tempFile(t, "stars.csv", "text,stars\nzesty,5\nfine,4\nmeh,3\nlimp,1\n")
-	dev := tempFile(t, "dev.csv", "text,stars\nlimp,2\nmeh,3\n")
+	dev := tempFile(t, "dev.csv", "text,stars\nsoggy,2\nfair,3\n")
 	model, r := trainCounts(t, stars, "--dev", dev, "--map-labels", "1=low,2=low,3=-,4=high,5=high")
 	r.expect(t, 0, "rows 3+1")
 	affect(t, "", "models", model).expect(t, 0, "Labels: high, low\n")

@@ -58,7 +58,7 @@ func (f *predictFlags) predict(ctx context.Context, c *console, model emotion.Mo
 		return usagef("a terminal cannot show a workbook; give --output FILE.xlsx")
 	}
 	o := f.options(c)
-	o.Fields = fieldsOf(model)
+	o.Fields = emotion.FieldsOf(model)
 	rows, samples, err := c.documents(f.Texts, f.Input, o)
 	if err != nil {
 		return err

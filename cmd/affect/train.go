@@ -59,7 +59,7 @@ func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
 	if err := lesson.review(err); err != nil {
 		return err
 	}
-	times.report(c, fieldsOf(model))
+	times.report(c, emotion.FieldsOf(model))
 	if err := registry.SaveFile(cmd.Out, model); err != nil {
 		return err
 	}

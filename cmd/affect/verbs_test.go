@@ -136,7 +136,7 @@ func TestTrainRefusesBadInput(t *testing.T) {
 
 func TestTrainFrom(t *testing.T) {
 	model := countsModel(t, englishSample)
-	more := tempFile(t, "more.csv", "text,label\nzesty,Positive\n")
+	more := tempFile(t, "more.csv", "text,label\nzesty,Positive\nlimp,Negative\n")
 	affect(t, "", "train", "--from", model, "--data", more, "--out", model).expect(t, 0)
 	for _, text := range []string{"zesty", "delicious"} {
 		affect(t, "", "predict", "--model", model, text).expect(t, 0, "positive")
