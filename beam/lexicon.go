@@ -1,8 +1,9 @@
 package affectbeam
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"reflect"
@@ -136,9 +137,12 @@ func (f *lexiconFn) ProcessElement(_ int, next func(*wordTally) bool, emit func(
 
 // packedPMI is a PMI's options in a form that Beam can send to its workers.
 type packedPMI struct {
-	Tokenizer string // its registered name
-	Options   []byte // JSON
+	Tokenizer                 string // its registered name
+	TokenizerOptions, Options []byte // JSON
 }
+
+// keepNil tells seeds and rules that are left to their defaults from empty ones.
+var keepNil = json.JoinOptions(json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true))
 
 func pack(pmi lexicon.PMI) (packedPMI, error) {
 	if _, unsettled := pmi.Tokenizer.(tokenize.Words); unsettled || pmi.Tokenizer == nil {
@@ -149,8 +153,10 @@ func pack(pmi lexicon.PMI) (packedPMI, error) {
 	}
 	for name, tokenizer := range registry.Registered[emotion.Tokenizer]() {
 		if reflect.TypeOf(tokenizer) == reflect.TypeOf(pmi.Tokenizer) {
-			options, err := json.Marshal(pmi)
-			return packedPMI{name, options}, err
+			tokenizerOptions, tokenizerErr := json.Marshal(pmi.Tokenizer, keepNil)
+			pmi.Tokenizer = nil // JSON cannot fill an interface
+			options, err := json.Marshal(pmi, keepNil)
+			return packedPMI{name, tokenizerOptions, options}, cmp.Or(tokenizerErr, err)
 		}
 	}
 	return packedPMI{}, fmt.Errorf("the tokenizer %T is not registered", pmi.Tokenizer)
@@ -162,12 +168,8 @@ func (p packedPMI) unpack() (lexicon.PMI, error) {
 		return lexicon.PMI{}, fmt.Errorf("the worker has no tokenizer %q", p.Tokenizer)
 	}
 	tokenizer := reflect.New(reflect.TypeOf(blank))
-	var options struct {
-		lexicon.PMI
-		Tokenizer any // takes the place of the interface, which JSON cannot fill
-	}
-	options.Tokenizer = tokenizer.Interface()
-	err := json.Unmarshal(p.Options, &options)
-	options.PMI.Tokenizer = tokenizer.Elem().Interface().(emotion.Tokenizer)
-	return options.PMI, err
+	var pmi lexicon.PMI
+	err := cmp.Or(json.Unmarshal(p.Options, &pmi), json.Unmarshal(p.TokenizerOptions, tokenizer.Interface()))
+	pmi.Tokenizer = tokenizer.Elem().Interface().(emotion.Tokenizer)
+	return pmi, err
 }

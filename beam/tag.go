@@ -130,7 +130,7 @@ func loadOnce(ctx context.Context, path, run string) (emotion.Model, error) {
 	if have := loaded.byPath[path]; have.run == run {
 		return have.model, nil
 	}
-	model, err := load(ctx, path)
+	model, err := Load(ctx, path)
 	if err != nil {
 		return nil, fmt.Errorf("loading the model %s: %w", path, err)
 	}
@@ -138,7 +138,8 @@ func loadOnce(ctx context.Context, path, run string) (emotion.Model, error) {
 	return model, nil
 }
 
-func load(ctx context.Context, path string) (emotion.Model, error) {
+// Load reads a model file through Beam's file systems.
+func Load(ctx context.Context, path string) (emotion.Model, error) {
 	files, err := filesystem.New(ctx, path)
 	if err != nil {
 		return nil, err

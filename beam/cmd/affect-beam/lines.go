@@ -3,7 +3,8 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/atomicfile"
+	"github.com/affect/affect/internal/terminal"
 	"github.com/affect/affect/lexicon"
 )
 
@@ -32,13 +34,17 @@ func init() {
 }
 
 // parseFn reads a line as the affect command would.
-type parseFn struct{ Format dataset.Format }
+type parseFn struct {
+	Format dataset.Format
+	Fields []string // those that the job reads; nil is all
+}
 
 func (f *parseFn) ProcessElement(line string, emit func(emotion.Document), reject func(affectbeam.Rejected)) {
 	if strings.TrimSpace(line) == "" {
 		return
 	}
-	for row, err := range dataset.RowsFrom(strings.NewReader(line), "input", dataset.Options{Format: f.Format, Unlabeled: true}) {
+	o := dataset.Options{Format: f.Format, Fields: f.Fields, Unlabeled: true}
+	for row, err := range dataset.RowsFrom(strings.NewReader(line), "input", o) {
 		if bad, ok := errors.AsType[*dataset.RowError](err); ok {
 			err = bad.Err // its line number is not the file's
 		}
@@ -72,8 +78,8 @@ func formatRejected(r affectbeam.Rejected) (string, error) {
 }
 
 func jsonLine(value any) (string, error) {
-	line, err := json.Marshal(value)
-	return string(line) + "\n", err
+	line, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	return string(terminal.EscapeJSON(line)) + "\n", err
 }
 
 type entry struct {

@@ -40,18 +40,20 @@ var errUsage = errors.New("wrong usage")
 
 func main() {
 	var j job
-	flag.StringVar(&j.kind, "job", "", "What to do: tag or lexicon.")
-	flag.StringVar(&j.input, "input", "", "The files to read, as a path or a glob.")
-	flag.StringVar(&j.format, "input_format", "jsonl", "What a line of input is: jsonl (a document) or lines (a text).")
-	flag.StringVar(&j.output, "output", "", "The file to write.")
-	flag.StringVar(&j.rejects, "rejects", "", "The file for bad rows (default: the output's name and .rejects.jsonl).")
-	flag.StringVar(&j.model, "model", "", "tag: a model file that every worker can read.")
-	flag.StringVar(&j.tokenizer, "tokenizer", "unicode", "lexicon: unicode, whitespace, jieba or gse.")
-	flag.StringVar(&j.positive, "positive", "", "lexicon: a local file of positive seeds, one a line.")
-	flag.StringVar(&j.negative, "negative", "", "lexicon: a local file of negative seeds, one a line.")
-	flag.StringVar(&j.pmi.Scope, "scope", "", "lexicon: document (the default), sentence or window.")
-	flag.IntVar(&j.pmi.Window, "window", 0, "lexicon: words on each side, for the window scope (default 10).")
-	flag.IntVar(&j.pmi.MinCount, "min_count", 0, "lexicon: fewest texts that a word must occur in (default 5).")
+	own := flag.NewFlagSet("", flag.ExitOnError)
+	own.StringVar(&j.kind, "job", "", "What to do: tag or lexicon.")
+	own.StringVar(&j.input, "input", "", "The files to read, as a path or a glob.")
+	own.StringVar(&j.format, "input_format", "jsonl", "What a line of input is: jsonl (a document; the default) or lines (a text).")
+	own.StringVar(&j.output, "output", "", "The file to write.")
+	own.StringVar(&j.rejects, "rejects", "", "The file for bad rows (default: the output's name and .rejects.jsonl).")
+	own.StringVar(&j.model, "model", "", "tag: a model file that every worker can read.")
+	own.StringVar(&j.tokenizer, "tokenizer", "unicode", "lexicon: unicode (the default), whitespace, jieba or gse.")
+	own.StringVar(&j.positive, "positive", "", "lexicon: a local file of positive seeds, one a line.")
+	own.StringVar(&j.negative, "negative", "", "lexicon: a local file of negative seeds, one a line.")
+	own.StringVar(&j.pmi.Scope, "scope", "", "lexicon: document (the default), sentence or window.")
+	own.IntVar(&j.pmi.Window, "window", 0, "lexicon: words on each side, for the window scope (default 10).")
+	own.IntVar(&j.pmi.MinCount, "min_count", 0, "lexicon: fewest texts that a word must occur in (default 5).")
+	own.VisitAll(defineOnce)
 	flag.Parse()
 	beam.Init() // on a worker, this never returns
 
@@ -64,13 +66,29 @@ func main() {
 	}
 }
 
+// defineOnce puts a flag beside Beam's, and refuses a second value where package flag keeps the last.
+func defineOnce(f *flag.Flag) {
+	given := false
+	flag.Func(f.Name, f.Usage, func(value string) error {
+		if given {
+			return errors.New("it may be given only once")
+		}
+		given = true
+		return f.Value.Set(value)
+	})
+}
+
 func (j job) run(ctx context.Context) error {
 	j.rejects = cmp.Or(j.rejects, j.output+".rejects.jsonl")
 	if err := j.check(ctx); err != nil {
 		return err
 	}
+	fields, err := j.fields(ctx)
+	if err != nil {
+		return err
+	}
 	pipeline, s := beam.NewPipelineWithRoot()
-	docs, unreadable := beam.ParDo2(s, &parseFn{dataset.Format(j.format)}, textio.Read(s, j.input))
+	docs, unreadable := beam.ParDo2(s, &parseFn{dataset.Format(j.format), fields}, textio.Read(s, j.input))
 	step := j.tag
 	if j.kind == "lexicon" {
 		step = j.buildLexicon
@@ -107,6 +125,18 @@ func (j job) check(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// fields names those that the job reads, so that a fault in another rejects no row.
+func (j job) fields(ctx context.Context) ([]string, error) {
+	if j.kind == "lexicon" {
+		return []string{"text"}, nil
+	}
+	model, err := affectbeam.Load(ctx, j.model)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", j.model, err)
+	}
+	return emotion.FieldsOf(model), nil
 }
 
 func (j job) checkInput(ctx context.Context, glob string) error {

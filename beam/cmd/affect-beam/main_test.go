@@ -1,7 +1,7 @@
 package main
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"maps"
 	"os"
@@ -42,7 +42,7 @@ func TestTag(t *testing.T) {
 		{Document: emotion.Document{Text: "很好"}, Label: "up"}, {Document: emotion.Document{Text: "太差"}, Label: "down"},
 	}, emotion.Training{}))
 	j := job{kind: "tag", format: "jsonl", model: file(t, ""), output: file(t, "older"),
-		input: file(t, "\uFEFF{\"id\":7,\"Review\":\"太差\"}\r\n\r\n{\"text\":oops}\r\n")}
+		input: file(t, "\uFEFF{\"id\":7,\"Review\":\"太差\",\"time\":\"soon\"}\r\n\r\n{\"text\":oops}\r\n")}
 	if err := errors.Join(registry.SaveFile(j.model, model), j.run(t.Context())); err != nil {
 		t.Fatal(err)
 	}
@@ -51,7 +51,7 @@ func TestTag(t *testing.T) {
 		emotion.Prediction
 	}
 	want := must(model.Predict(t.Context(), emotion.Document{Text: "太差"}))
-	if err := json.Unmarshal([]byte(read(j.output)), &got); err != nil || got.ID != "7" || got.Text != "太差" || got.Label != want.Label || !maps.Equal(got.Scores, want.Scores) {
+	if err := json.Unmarshal([]byte(read(j.output)), &got, json.MatchCaseInsensitiveNames(true)); err != nil || got.ID != "7" || got.Text != "太差" || got.Label != want.Label || !maps.Equal(got.Scores, want.Scores) {
 		t.Errorf("got %s, want %+v", read(j.output), want)
 	}
 	if rejects := read(j.output + ".rejects.jsonl"); strings.Count(rejects, "\n") != 1 || !strings.Contains(rejects, "oops") {
@@ -84,6 +84,7 @@ func TestMistakesAreFoundBeforeRunning(t *testing.T) {
 		"needs --model":   {kind: "tag", format: "lines", input: input, output: output},
 		"would destroy":   {kind: "lexicon", format: "lines", input: input + "*", output: input},
 		"no file matches": {kind: "lexicon", format: "lines", input: input + "-*", output: output},
+		"model":           {kind: "tag", format: "lines", input: input, output: output, model: file(t, "text")},
 		"one tokenizer":   {kind: "lexicon", format: "lines", input: input, output: output, tokenizer: "words"},
 	} {
 		if err := j.run(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
