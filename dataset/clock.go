@@ -68,6 +68,9 @@ var (
 
 // cutZone takes a zone that it knows out of what stands before and after the clock.
 func (p *dateParser) cutZone(before, after string) (rest string, _ *time.Location) {
+	if after == "" && !hasWords(before) {
+		return before, time.UTC
+	}
 	if i := max(strings.Index(before, "UTC"), strings.Index(before, "GMT")); i >= 0 { // a date with no clock
 		before, after = before[:i], before[i:]+after
 	}

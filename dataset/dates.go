@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -97,13 +98,22 @@ var (
 	monthName = regexp.MustCompile(`(?i)jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?`)
 )
 
+func splitsDate(r rune) bool { return strings.ContainsRune(" -/.,:'()年月日号號", r) }
+
+// hasWords spares most dates the search for names.
+func hasWords(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) && !splitsDate(r) })
+}
+
 func (p *dateParser) date(text string) (year, month, day int, err error) {
-	text = filler.ReplaceAllString(text, "$1 ")
-	if name := monthName.FindString(text); name != "" {
-		t, _ := time.Parse("Jan", name[:3])
-		month, text = int(t.Month()), strings.Replace(text, name, " ", 1)
+	if hasWords(text) {
+		text = filler.ReplaceAllString(text, "$1 ")
+		if name := monthName.FindString(text); name != "" {
+			t, _ := time.Parse("Jan", name[:3])
+			month, text = int(t.Month()), strings.Replace(text, name, " ", 1)
+		}
 	}
-	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" -/.,:'()年月日号號", r) })
+	parts := strings.FieldsFunc(text, splitsDate)
 	if len(parts) == 1 && len(parts[0]) == len("20060102") && isDigits(parts[0]) {
 		parts = []string{parts[0][:4], parts[0][4:6], parts[0][6:]}
 	}

@@ -44,9 +44,11 @@ var exports = map[string][]string{
 		"text,label\na,[joy]\nb,[anger]\nc,\"[joy, anger]\"\n",
 		"text,label\na,\"('joy',)\"\nb,{'anger'}\nc,['joy' 'anger']\n",
 		"text,label\na,joy\nb,anger\nc,\"{\"\"choices\"\": [\"\"joy\"\", \"\"anger\"\"]}\"\n",
+		"__label__joy a\n__label__anger b\n__label__joy,anger c\n",
+	},
+	"a=[joy] b=[anger] c=[anger joy]": {
 		"ID\tTweet\tjoy\tanger\n1\ta\t1\t0\n2\tb\t\t1\n3\tc\t1.0\t1\n",
 		"text,site,joy,anger,fear,likes\na,x,1,0,0,1\nb,y,0,1,0,0\nc,z,1,1,0,7\n",
-		"__label__joy a\n__label__anger b\n__label__joy,anger c\n",
 		`[{"text":"a","cats":{"joy":1,"anger":0}},{"text":"b","cats":{"joy":0,"anger":1}},{"text":"c","cats":{"joy":1,"anger":1}}]`,
 	},
 	"a=[0] b=[none] c=[1 2]": {
@@ -83,13 +85,14 @@ func TestExports(t *testing.T) {
 
 func TestNoJunkLabels(t *testing.T) {
 	for content, want := range map[string]string{
-		labelled("label", `[0.2,0.8]`, `[1,0]`):                   ":1:…as votes",
-		labelled("label", `[1,0,0]`, `[1,0]`):                     ":2:…vector of 2",
-		labelled("label", `[[0,4,"PER"]]`):                        ":1:…flat list",
-		labelled("label", `[{"start":0,"end":4,"labels":["x"]}]`): ":1:…expected 0 or 1",
-		labelled("label", `"{\"choices\": [\"a"`):                 ":1:…not valid JSON",
-		task("a", joy) + "\n" + task("b", joy, anger):             ":2:…majority",
-		"__label__joy,真好\n":                                       ":1:…no text",
+		labelled("label", `[0.2,0.8]`, `[1,0]`):                        ":1:…as votes",
+		labelled("label", `[1,0,0]`, `[1,0]`):                          ":2:…vector of 2",
+		labelled("label", `[[0,4,"PER"]]`):                             ":1:…flat list",
+		labelled("label", `[{"start":0,"end":4,"labels":["x"]}]`):      ":1:…expected 0 or 1",
+		labelled("label", `"{\"choices\": [\"a"`):                      ":1:…not valid JSON",
+		task("a", joy) + "\n" + task("b", joy, anger):                  ":2:…majority",
+		"text,joy,anger\n" + strings.Repeat("a,1,0\n", 11) + "b,l,0\n": `:13:…"l"`,
+		"__label__joy,真好\n":                                            ":1:…no text",
 	} {
 		_, err := read("stdin", content, options{})
 		wantError(t, err, strings.Split(want, "…")...)
@@ -103,7 +106,7 @@ func TestNamedColumns(t *testing.T) {
 		emotion.Document{Text: "a", User: "ann", Product: "p", Extra: map[string]string{"post": `{"Body":"a","by":{"name":"ann"}}`, "tags": `[{"v":"joy"}]`}})
 
 	const flags = "text,label,joy,anger\na,x,TRUE,1\nb,y,0,false\n"
-	equal(t, brief(mustRead(t, "stdin", flags, options{Columns: columns{Indicators: []string{"joy", "anger"}}})), []string{"a=[joy anger]", "b=[none]"})
+	equal(t, brief(mustRead(t, "stdin", flags, options{Columns: columns{Indicators: []string{"joy", "anger"}}})), []string{"a=[anger joy]", "b=[none]"})
 }
 
 func TestNamesByRule(t *testing.T) {

@@ -158,7 +158,7 @@ func (p *jsonParser) column(name string, value jsontext.Value) Column {
 	if value.Kind() == '"' {
 		return Column{Name: name, Value: string(p.unquote(value))}
 	}
-	if bytes.ContainsAny(value, "\r\n") {
+	if bytes.IndexByte(value, '\n') >= 0 || bytes.IndexByte(value, '\r') >= 0 {
 		p.scratch, _ = jsontext.AppendFormat(p.scratch[:0], value, lenient)
 		value = p.scratch
 	}

@@ -114,31 +114,30 @@ func printedList(inside string) []string {
 
 // indicator reads a value that says whether a label holds.
 func indicator(value string) (holds, ok bool) {
-	switch strings.ToLower(strings.TrimSpace(value)) {
-	case "1", "1.", "1.0", "1.00", "true":
-		return true, true
-	case "0", "0.", "0.0", "0.00", "false":
-		return false, true
+	if len(value) != 1 {
+		value = labelKey(value)
 	}
-	return false, false
+	holds = value == "1" || value == "true"
+	return holds, holds || value == "0" || value == "false"
 }
 
-// indicated lists the names of the columns that hold 1. A missing value counts as 0,
-// unless all are missing.
+// indicated lists the names of the columns that hold 1. Beside one, a missing value counts as 0.
 func indicated(columns []Column) (labels []string, _ error) {
-	answered := false
+	zeros := 0
 	for _, c := range columns {
-		holds, ok := indicator(c.Value)
-		if !ok && !missing(strings.TrimSpace(c.Value)) {
+		switch holds, ok := indicator(c.Value); {
+		case holds:
+			labels = append(labels, c.Name)
+		case ok:
+			zeros++
+		case !missing(strings.TrimSpace(c.Value)):
 			return nil, fmt.Errorf("expected 0 or 1 for the label %s, found %s", textfile.Quote(c.Name), textfile.Quote(c.Value))
 		}
-		if answered = answered || ok; holds {
-			labels = append(labels, c.Name)
-		}
 	}
-	if answered && labels == nil {
+	if zeros > 0 && zeros == len(columns) {
 		return []string{noneApply}, nil
 	}
+	slices.Sort(labels)
 	return labels, nil
 }
 

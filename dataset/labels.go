@@ -55,7 +55,9 @@ func labelKey(label string) string {
 	return key
 }
 
-func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+func isDigits(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
+}
 
 // isDecimal reports whether s is like "5", "-1" or "+4.50".
 func isDecimal(s string) bool {

@@ -5,20 +5,21 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/affect/affect/dataset/textfile"
 	"github.com/affect/affect/emotion"
 )
 
 // readIndicators takes the labels of a file that has none from its columns of 0 and 1.
-func (s *Set) readIndicators(o *Options) {
+func (s *Set) readIndicators(o *Options) error {
 	answered := func(e emotion.Example) bool { return labelled(e) || e.Votes != nil }
 	if o.Columns.Label != "" || o.Columns.Labels != "" || slices.ContainsFunc(s.Examples, answered) {
-		return
+		return nil
 	}
 	names := s.indicatorColumns()
 	if names == nil {
-		return
+		return nil
 	}
 	if o.Notice != nil {
 		o.Notice(fmt.Sprintf("%s: the labels are the columns of 0 and 1: %s", s.name, textfile.Quote(names...)))
@@ -30,9 +31,13 @@ func (s *Set) readIndicators(o *Options) {
 			columns[j] = Column{Name: name, Value: e.Extra[name]}
 			delete(e.Extra, name)
 		}
-		labels, _ := indicated(columns) // already checked
+		labels, err := indicated(columns)
+		if err != nil && o.Skip == nil { // or else it is skipped as a row without a label
+			return textfile.BadRow(s.Positions[i], err)
+		}
 		e.Labels = respell(labels, speller.spell)
 	}
+	return nil
 }
 
 // indicatorColumns finds the longest run of further columns that hold only 0 and 1.
@@ -53,40 +58,45 @@ func (s *Set) indicatorColumns() (longest []string) {
 	return longest
 }
 
-func (s *Set) holdsIndicators(name string) (filled bool) {
+// holdsIndicators allows a few stray words, so that they are reported and cost no label.
+func (s *Set) holdsIndicators(name string) bool {
+	digits, words := 0, 0
 	for i := range s.Examples {
 		value := strings.TrimSpace(s.Examples[i].Extra[name])
-		if missing(value) {
-			continue
-		}
-		if _, filled = indicator(value); !filled || !isDecimal(value) { // true and false are mostly flags
+		switch _, ok := indicator(value); {
+		case missing(value):
+		case ok && strings.ContainsFunc(value, unicode.IsDigit): // true and false are mostly flags
+			digits++
+		case isDecimal(value):
 			return false
+		default:
+			words++
 		}
 	}
-	return filled
+	return digits > 10*words
 }
 
 // readVectors turns lists such as [0, 1, 1] into the labels "1" and "2", if the
 // file's lists are not the labels' own numbers.
 func (s *Set) readVectors() error {
-	vectors, binary, repeats := make([][]string, len(s.Examples)), true, false
+	vectors, binary, repeats := map[int][]string{}, true, false
 	for i, e := range s.Examples {
 		if !labelled(e) {
 			continue
 		}
-		if vectors[i] = e.Labels; e.Label != "" { // "0,1,1", but not a lone "0,5"
-			if vectors[i] = strings.FieldsFunc(e.Label, func(r rune) bool { return strings.ContainsRune(labelSeparators+" ", r) }); len(vectors[i]) < 3 {
-				return nil
-			}
+		vector := e.Labels
+		if e.Label != "" { // "0,1,1" or "0 1 1", but not a number such as "0,5"
+			vector = strings.Fields(strings.Join(splitLabels(e.Label), " "))
 		}
-		if !isVector(vectors[i]) {
+		if !isVector(vector) || e.Label != "" && len(vector) < 3 || len(vector) > emotion.MaxLabels {
 			return nil
 		}
-		for j, value := range vectors[i][:min(len(vectors[i]), emotion.MaxLabels)] {
+		for j, value := range vector {
 			_, ok := indicator(value)
 			binary = binary && ok
-			repeats = repeats || slices.Contains(vectors[i][:j], value) || strings.Contains(tidyLabel(value), ".")
+			repeats = repeats || slices.Contains(vector[:j], value) || strings.Contains(tidyLabel(value), ".")
 		}
+		vectors[i] = vector
 	}
 	if !binary && !repeats {
 		return nil
@@ -94,10 +104,11 @@ func (s *Set) readVectors() error {
 	return s.labelByPosition(vectors)
 }
 
-func (s *Set) labelByPosition(vectors [][]string) error {
+func (s *Set) labelByPosition(vectors map[int][]string) error {
 	var columns []Column
-	for i, vector := range vectors {
-		if len(vector) == 0 {
+	for i := range s.Examples {
+		vector := vectors[i]
+		if vector == nil {
 			continue
 		} else if columns == nil {
 			columns = make([]Column, len(vector))
@@ -119,8 +130,7 @@ func (s *Set) labelByPosition(vectors [][]string) error {
 
 // splitJoined reads doccano's "joy#anger" where the parts are labels themselves, as
 // those of "FOOD#PRICE" are not, and "[joy]" in a file of lists.
-func (s *Set) splitJoined(o *Options) {
-	labels := s.Labels()
+func (s *Set) splitJoined(labels []string, o *Options) (changed bool) {
 	alone := newSpeller(slices.Concat(o.Labels, labels))
 	isLabel := func(part string) bool { _, ok := alone[labelKey(part)]; return ok }
 	joined := slices.ContainsFunc(labels, func(label string) bool {
@@ -151,6 +161,7 @@ func (s *Set) splitJoined(o *Options) {
 		}
 		e.Label, e.Labels = "", split
 	}
+	return len(parts) > 0
 }
 
 func hashParts(label string) []string {
@@ -161,11 +172,10 @@ func hashParts(label string) []string {
 }
 
 // refuseLists keeps "joy, anger" from becoming a label beside "joy" unnoticed.
-func (s *Set) refuseLists(o *Options) error {
+func (s *Set) refuseLists(labels []string, o *Options) error {
 	if o.Columns.Label != "" {
 		return nil
 	}
-	labels := s.Labels()
 	keys := newSpeller(slices.Concat(labels, o.Labels))
 	isLabel := func(part string) bool { return keys[labelKey(part)] != "" }
 	lists := map[string]bool{}
@@ -174,7 +184,7 @@ func (s *Set) refuseLists(o *Options) error {
 			lists[label] = slices.ContainsFunc(splitLabels(label), isLabel)
 		}
 	}
-	for i := range s.Examples {
+	for i := 0; i < len(s.Examples) && len(lists) > 0; i++ {
 		if label := s.Examples[i].Label; lists[label] {
 			return textfile.At(s.Positions[i], textfile.Needs(fmt.Errorf("%s may be several labels or one", textfile.Quote(label)),
 				roleLabels.option(), roleLabel.option()))

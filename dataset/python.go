@@ -48,6 +48,12 @@ func (m *mender) Transform(dst, src []byte, atEOF bool) (written, read int, _ er
 		if len(dst)-written < longestPiece {
 			return written, read, transform.ErrShortDst
 		}
+		if m.inString && !m.escaped {
+			if n := copy(dst[written:], plainRun(src[read:])); n > 0 {
+				written, read = written+n, read+n
+				continue
+			}
+		}
 		b := src[read]
 		switch {
 		case m.escaped:
@@ -72,6 +78,16 @@ func (m *mender) Transform(dst, src []byte, atEOF bool) (written, read int, _ er
 		written, read = written+1, read+1
 	}
 	return written, read, nil
+}
+
+// plainRun is the start of a string's bytes that needs no attention.
+func plainRun(data []byte) []byte {
+	for i, b := range data {
+		if b < ' ' || b == '"' || b == '\\' {
+			return data[:i]
+		}
+	}
+	return data
 }
 
 // notANumber gives the length of the word that data starts with, or reports that data ends within one.

@@ -103,7 +103,7 @@ func (s *Set) add(ctx context.Context, input Input, o *Options) error {
 			return fmt.Errorf("%s: over %d rows, the limit for data held in memory", input.Name, MaxRows)
 		}
 		if n := len(s.Examples); n == cap(s.Examples) { // append's smaller steps would copy each five times
-			s.Examples = slices.Grow(s.Examples, min(n, MaxRows-n))
+			s.Examples, s.Positions = slices.Grow(s.Examples, min(n, MaxRows-n)), slices.Grow(s.Positions, min(n, MaxRows-n))
 		}
 		s.Examples, s.Positions = append(s.Examples, row.Example), append(s.Positions, row.Position)
 		s.columns = row.Columns
@@ -112,8 +112,10 @@ func (s *Set) add(ctx context.Context, input Input, o *Options) error {
 		return nil
 	}
 	file := &Set{Examples: s.Examples[start:], Positions: s.Positions[start:], name: input.Name, columns: s.columns}
-	file.readIndicators(o)
-	return file.readVectors()
+	if err := file.readVectors(); err != nil {
+		return err
+	}
+	return file.readIndicators(o)
 }
 
 // settleLabels gives all the examples one kind of label, spelled one way.
@@ -121,8 +123,11 @@ func (s *Set) settleLabels(o *Options) error {
 	if err := s.requireLabels(o); err != nil {
 		return err
 	}
-	s.splitJoined(o)
-	spellings := commonSpellings(s.labelCounts())
+	counts := s.labelCounts()
+	if s.splitJoined(slices.Collect(maps.Keys(counts)), o) {
+		counts = s.labelCounts()
+	}
+	spellings := commonSpellings(counts)
 	for _, known := range o.Labels {
 		spellings[known] = known
 	}
@@ -145,7 +150,7 @@ func (s *Set) settleLabels(o *Options) error {
 			e.Labels = nil
 		}
 	}
-	return s.refuseLists(o)
+	return s.refuseLists(slices.Collect(maps.Values(spellings)), o)
 }
 
 func (s *Set) labelCounts() map[string]int {

@@ -21,6 +21,7 @@ type delimited struct {
 	lines  *textfile.Lines
 	spaced bool // a space follows each separator
 
+	count        int          // of the rows below the header so far
 	recent       [16][]string // the last rows, by their lines' numbers
 	quotesBreaks bool         // an earlier cell has held a line break
 }
@@ -118,6 +119,7 @@ func (d *delimited) nextRow() (Row, error) {
 		if err != nil {
 			return Row{}, err
 		}
+		d.count++
 		position := d.lines.Position
 		cells, err := d.cells(line)
 		switch {
@@ -182,8 +184,8 @@ func (d *delimited) cells(line string) ([]string, error) {
 		return strings.Split(line, d.Separator), nil
 	case closed:
 		return nil, textfile.BadRow(position, fmt.Errorf(
-			`one cell seems to hold rows %d to %d, between two stray quotes; put such a text in quotes, and write its own as ""`,
-			position.Line, position.Line+len(further)))
+			`one cell seems to hold rows %d to %d (lines %d to %d), between two stray quotes; put such a text in quotes, and write its own as ""`,
+			d.count+1, d.count+filled(further), position.Line+1, position.Line+len(further)))
 	}
 	return nil, textfile.BadRow(position, errors.New(`a cell opens with a quote that is not closed; write a quote inside quotes as ""`))
 }
