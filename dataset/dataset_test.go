@@ -311,7 +311,8 @@ func TestRowsArriveAsTheyAreTyped(t *testing.T) {
 			defer w.Close()
 			rows := 0
 			go func() {
-				for range dataset.RowsFrom(r, "stdin", options{}) {
+				for _, err := range dataset.RowsFrom(r, "stdin", options{}) {
+					equal(t, err, nil)
 					rows++
 				}
 			}()

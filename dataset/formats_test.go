@@ -58,7 +58,8 @@ func TestFolder(t *testing.T) {
 
 	for path, want := range map[string][]string{train: {"bad", "good\nfilm", "unknown"}, filepath.Join(train, "neg"): {"bad"}} {
 		var texts []string
-		for text := range dataset.Texts(path, options{}) {
+		for text, err := range dataset.Texts(path, options{}) {
+			equal(t, err, nil)
 			texts = append(texts, text)
 		}
 		equal(t, texts, want)

@@ -48,7 +48,7 @@ var (
 // labelsIn reads a cell that holds a list or an object, as JSON or as programs print them.
 func (d *decoder) labelsIn(cell string, depth int) (labels []string, isList bool, _ error) {
 	const deepest = 3
-	if cell == "" || !strings.Contains("[{(", cell[:1]) {
+	if cell == "" || cell[0] != '[' && cell[0] != '{' && cell[0] != '(' {
 		return nil, false, nil
 	}
 	members, err := d.json.literal(cell)
@@ -59,7 +59,7 @@ func (d *decoder) labelsIn(cell string, depth int) (labels []string, isList bool
 	case err != nil && likeJSON.MatchString(cell):
 		return nil, false, err
 	case err != nil:
-		return nil, false, nil
+		return nil, false, nil //nolint:nilerr // just a label that starts with a bracket
 	}
 	inner, wraps := wrapped(members, cell[0] == '{')
 	switch {

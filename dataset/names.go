@@ -37,9 +37,9 @@ var rules = [roles][]*regexp.Regexp{
 	roleText: patterns(
 		`\b(text|content|body)$|(内容|內容|文本|正文)$`,
 		`\b(review|comment|tweet|sentence|message|feedback)$|^(tweet|sentence|message|content)s$|(评论|評論|留言|弹幕|评语|短评)$`,
-		`^(data|评价|評價)$`),
+		`^data$|^(用户|客户|顾客|买家|商品)?(评价|評價)$`),
 	roleLabel: patterns(
-		`\b(label|sentiment|emotion|polarity)s?$|^(label|sentiment|emotion) (name|class|type|category)$|(情感|情绪|评价)(标签|类别|类型|分类|极性)?$`,
+		`\b(label|sentiment|emotion|polarity)s?$|^(label|sentiment|emotion) (name|class|type|category)$|(情感|情绪)$|^评价$|(情感|情绪|评价)(标签|类别|类型|分类|极性)$`,
 		`\b(ratings?|stars)$|^review (score|star)$|(评分|評分|打分|星级|星級)$`,
 		`^(cats|overall)$`),
 	roleUser:    patterns(`^(author|reviewer|customer)( (id|name))?$|^(用户|用戶|会员|买家|评论者|评论人) ?(名|名称|昵称|编号|id)?$`),
