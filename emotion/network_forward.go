@@ -32,7 +32,6 @@ type Batch struct {
 	Docs []Document
 
 	net   *network
-	pass  nn.Pass
 	known map[string]*numbered // texts that need no tokenizing
 	has   []bool               // for each source, whether each document has it
 	probe *probe
@@ -50,7 +49,7 @@ var batches = sync.Pool{New: func() any { return &Batch{Graph: new(nn.Graph)} }}
 // start begins a pass.
 func (b *Batch) start(net *network, docs []Document, pass nn.Pass) {
 	b.Reset(pass)
-	b.net, b.pass, b.Docs, b.has, b.probe = net, pass, docs, b.has[:0], nil
+	b.net, b.Docs, b.has, b.probe = net, docs, b.has[:0], nil
 	for _, source := range net.options.Sources {
 		for i := range docs {
 			b.has = append(b.has, source.Has(&docs[i]))
@@ -78,8 +77,7 @@ func (b *Batch) release() {
 // (gradient checkpointing), so memory follows the piece and not the text. Encode
 // gets row doc of condition, if that is not nil, and returns one row.
 func (b *Batch) AddPiece(sum *nn.Value, doc int, share float32, condition *nn.Value, encode func(g *nn.Graph, condition *nn.Value) *nn.Value) {
-	b.pass.Seed += 1 << 32 // far from the seeds of the other shards
-	g, pass := &b.pieces, b.pass
+	g, pass := &b.pieces, b.Fork()
 	run := func() (vector, own *nn.Value) {
 		if g.Reset(pass); condition != nil {
 			own = g.Wrap(kernel.NewMatrix(condition.Row(doc), 1, condition.Cols))

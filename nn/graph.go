@@ -74,6 +74,13 @@ func (g *Graph) Reset(pass Pass) {
 	g.Release(Mark{})
 }
 
+// Fork returns a pass like the present one, with random numbers of its own, for part of its work on another graph.
+func (g *Graph) Fork() Pass {
+	pass := g.pass
+	pass.Seed = g.random.Uint64()
+	return pass
+}
+
 // Training reports whether the pass learns.
 func (g *Graph) Training() bool { return g.pass.Mode == Train }
 
