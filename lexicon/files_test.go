@@ -86,6 +86,7 @@ func TestLayouts(t *testing.T) {
 		"translated":    {wide, lexicon.File{WordColumn: "chinese"}, lexicon.Lexicon{"喜": 1, "坏": -1}},
 		"wide emotion":  {wide, lexicon.File{ScoreColumn: "fear"}, lexicon.Lexicon{"glad": 0, "bad": 1}},
 		"strengths":     {dutir, lexicon.File{}, lexicon.Lexicon{"欣喜": 1, "恼火": -0.5, "惊奇": 0}},
+		"one category":  {dutir, lexicon.File{ScoreColumn: "PA"}, lexicon.Lexicon{"欣喜": 1}},
 		"one to nine":   {"awful\t1\ntable\t5\nnice\t7\n", lexicon.File{Scale: []float64{1, 9}}, lexicon.Lexicon{"awful": -1, "table": 0, "nice": 0.5}},
 		"praise alone":  {"good\t1\nfine\t0.5\n", lexicon.File{}, lexicon.Lexicon{"good": 1, "fine": 0.5}},
 		"gbk":           {"\xba\xc3 -1\n", lexicon.File{Encoding: "gbk"}, lexicon.Lexicon{"好": -1}},

@@ -18,7 +18,7 @@ var (
 	scoreNames    = strings.Fields("score valence polarity sentiment value weight pmi association 分数 得分 分值 情感值 极性 極性 情感 权重")
 	strengthNames = strings.Fields("强度 強度 情感强度 strength intensity")
 	polarityNames = strings.Fields("极性 極性 情感极性 polarity")
-	classNames    = strings.Fields("emotion category affect sentiment polarity label 情感 情绪 类别 极性")
+	classNames    = strings.Fields("emotion category affect sentiment polarity label 情感分类 情感 情绪 类别 极性")
 	positiveNames = strings.Fields("positive pos 正面 积极 褒义 正向")
 	negativeNames = strings.Fields("negative neg 负面 消极 贬义 负向")
 )
@@ -111,6 +111,8 @@ func (f File) scores(h header, s sheet) (Lexicon, error) {
 		return s.scores(columns{word, named}.score)
 	case f.ScoreColumn != "" && !hasClasses:
 		return nil, missing(f.ScoreColumn)
+	case f.ScoreColumn != "" && strength >= 0: // whose other numbers are no values of the class
+		return s.classes(columns{word, -1}, class, f.ScoreColumn)
 	case f.ScoreColumn != "":
 		return s.classes(columns{word, number}, class, f.ScoreColumn)
 	case strength >= 0 && polarity >= 0:
