@@ -1,5 +1,11 @@
 // Package embeddings trains word vectors with word2vec, reads and writes the
 // usual vector files, and finds similar words and analogies.
+//
+// Training departs from Mikolov et al. (2013) to be fast and repeatable. The words
+// of a window share its negatives, which makes an update one small matrix product.
+// Each block of text draws those from a pool, so as to touch fewer rows. In place of
+// unlocked updates, up to 16 shards train on private copies of rows, which are then
+// merged; a text of under 250,000 tokens has one shard, and so uses one core.
 package embeddings
 
 import (

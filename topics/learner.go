@@ -5,6 +5,12 @@
 // model of words, a Beta density over time and a Dirichlet density over
 // readers' vote shares. Its options turn it into eToT and the emotion-topic
 // model. What it fits is an [emotion.Model]; [Of] gives the topics inside.
+//
+// Sampling is shared out by word, so a seed gives the same model on any number of
+// cores: the counts of words and pairs are exact between batches of draws, while
+// those of documents, and the densities, are renewed after each sweep. A model is the
+// mean of every fifth sweep after the burn-in. Prediction draws no random numbers:
+// a few rounds of EM find a text's topic mix, over which the topics' votes are averaged.
 package topics
 
 import (
