@@ -2,7 +2,8 @@ package dataset_test
 
 import (
 	"encoding/csv"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"strings"
 	"testing"
 
@@ -22,10 +23,10 @@ func TestStandardFilesRoundTrip(t *testing.T) {
 		for i, text := range texts {
 			objects = append(objects, map[string]string{"text": text})
 			_ = w.Write([]string{"1", text})
-			_ = json.NewEncoder(&lines).Encode(objects[i])
+			_ = json.MarshalEncode(jsontext.NewEncoder(&lines), objects[i])
 		}
 		w.Flush()
-		array, _ := json.MarshalIndent(objects, "", " ")
+		array, _ := json.Marshal(objects, jsontext.WithIndent(" "))
 		for _, content := range []string{table.String(), lines.String(), string(array)} {
 			set, err := read("stdin", content, options{})
 			if err != nil || len(set.Examples) != len(texts) {

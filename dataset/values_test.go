@@ -1,7 +1,7 @@
 package dataset_test
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"fmt"
 	"path/filepath"
 	"strings"
