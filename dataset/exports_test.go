@@ -37,6 +37,12 @@ var exports = map[string][]string{
 		"text,label\na,\"[{'label': 'joy', 'score': 0.9}]\"\nb,anger\n",
 		"tweet_id,airline_sentiment,airline_sentiment_gold,text\n1,joy,,a\n2,anger,,b\n",
 		"Customer Review,Ratings,num_ratings\na,joy,1\nb,anger,1\n",
+		`{"code":0,"message":"ok","data":[{"text":"a","label":"joy"},{"text":"b","label":"anger"}]}`,
+		`{"message":"ok","data":{"page":1,"comments":[{"text":"a","label":"joy"},{"text":"b","label":"anger"}]}}`,
+		`{"message":"a","label":"joy","data":{"likes":1}}` + "\n" + `{"message":"b","label":"anger","data":{"likes":2}}`,
+		`[{"data":{"$undefined$":"a"},"label":"joy"},{"data":{"$undefined$":"b"},"label":"anger"}]`,
+		"rating,verified_reviews,feedback\njoy,a,1\nanger,b,0\n",
+		"text,joy,anger\na,True,False\nb,False,True\n",
 		"用户评价内容,评价类型\na,joy\nb,anger\n",
 	},
 	"a=[joy] b=[anger] c=[joy anger]": {
@@ -44,6 +50,7 @@ var exports = map[string][]string{
 		"text,label\na,[joy]\nb,[anger]\nc,\"[joy, anger]\"\n",
 		"text,label\na,\"('joy',)\"\nb,{'anger'}\nc,['joy' 'anger']\n",
 		"text,label\na,joy\nb,anger\nc,\"{\"\"choices\"\": [\"\"joy\"\", \"\"anger\"\"]}\"\n",
+		"text,label\na,[np.str_('joy')]\nb,anger\nc,\"[np.str_('joy'), np.str_('anger')]\"\n",
 		"__label__joy a\n__label__anger b\n__label__joy,anger c\n",
 	},
 	"a=[joy] b=[anger] c=[anger joy]": {
@@ -54,6 +61,8 @@ var exports = map[string][]string{
 	"a=[0] b=[none] c=[1 2]": {
 		`[{"text":"a","labels":[1,0,0]},{"text":"b","labels":[0,0,0]},{"text":"c","labels":[0,1,1]}]`,
 		"text,label\na,[1. 0. 0.]\nb,[0. 0. 0.]\nc,[0. 1. 1.]\n",
+		"text,label\na,100\nb,000\nc,011\n",
+		"text,label\na,\"[np.int64(1), np.False_, 0]\"\nb,[0 0 0]\nc,\"[0, np.True_, np.float32(1.0)]\"\n",
 		"text,label\na,1 0 0\nb,0 0 0\nc,0 1 1\n",
 		"text,labels\na,1|0|0\nb,0|0|0\nc,0|1|1\n",
 	},
@@ -64,6 +73,7 @@ var exports = map[string][]string{
 	"a=[anger joy] b=[5]": {task("a", both) + "\n" + task("b", `{"rating":5}`)},
 	"a= b=": {
 		"text,Mood,verified,retweet\na,joy,1,0\nb,anger,0,0\n",
+		"text,verified,retweet\na,true,false\nb,false,false\n",
 		"text,operating,predicted_label\na,1,2\nb,3,4\n",
 		"text,votes,user_rating\na,joy:1,5\nb,joy:2,4\n",
 	},
@@ -98,6 +108,16 @@ func TestNoJunkLabels(t *testing.T) {
 		wantError(t, err, strings.Split(want, "…")...)
 	}
 	equal(t, stream(t, "stdin", task("a", joy, anger), options{Unlabeled: true})[0].Text, "a")
+}
+
+func TestLabelsJoinedByAMarkThatALabelMayHold(t *testing.T) {
+	for _, joiner := range []string{"/", "+", " "} {
+		content := strings.ReplaceAll("text,label\na,joy\nb,anger\nc,joy~anger\nd,joy~fear\n", "~", joiner)
+		_, err := read("stdin", content, options{})
+		wantError(t, err, ":4:", "several labels or one")
+		equal(t, brief(mustRead(t, "stdin", content, options{Columns: columns{Labels: "label"}})), []string{"a=[joy]", "b=[anger]", "c=[joy anger]", "d=[joy fear]"})
+	}
+	equal(t, brief(mustRead(t, "stdin", "text,label\na,sad\nb,very sad\n", options{})), []string{"a=sad", "b=very sad"})
 }
 
 func TestNamedColumns(t *testing.T) {

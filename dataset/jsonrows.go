@@ -107,10 +107,13 @@ func (j *jsonRows) follow(columns []Column, path string) (found Column, ok bool)
 // unless it holds a whole table and nothing follows. Such rows are numbered from 1.
 func (j *jsonRows) unfold(whole record) (record, error) {
 	task := whole
-	if j.readTask(&task); j.holdsText(task.columns) {
+	if j.readTask(&task); j.holdsText(task.columns) && !j.isReply(whole.columns) {
 		return whole, nil
 	}
 	rows, err := j.table(whole.columns)
+	if data := j.inside(payload(whole.columns)); err == nil && len(rows) == 0 {
+		rows, err = j.table(data)
+	}
 	if err != nil || len(rows) == 0 {
 		return whole, textfile.At(whole.Position, err)
 	}
@@ -122,6 +125,19 @@ func (j *jsonRows) unfold(whole record) (record, error) {
 		j.unfolded = append(j.unfolded, record{File: whole.File, Line: i + 1, columns: columns})
 	}
 	return j.nextFlat()
+}
+
+// payload is the part of a web service's reply that may hold rows.
+func payload(reply []Column) Column {
+	data, _ := member(reply, "data")
+	result, _ := member(reply, "result")
+	return cmp.Or(data, result)
+}
+
+// isReply tells {"message": "ok", "data": …} from a row whose text is its message.
+func (j *jsonRows) isReply(columns []Column) bool {
+	texts := slices.DeleteFunc(slices.Clone(columns), func(c Column) bool { return c.nested() || !j.namesText(c) })
+	return j.columns.Text == "" && len(texts) == 1 && nameKey(texts[0].Name) == "message" && payload(columns).nested()
 }
 
 func (j *jsonRows) holdsText(columns []Column) bool {

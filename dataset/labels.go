@@ -93,6 +93,12 @@ func (s speller) spell(label string) string {
 	return tidyLabel(label)
 }
 
+func (s speller) knows(label string) bool { _, ok := s[labelKey(label)]; return ok }
+
+func (s speller) knowsAll(labels []string) bool {
+	return !slices.ContainsFunc(labels, func(label string) bool { return !s.knows(label) })
+}
+
 // respell replaces labels in place, and drops those that are empty or repeated.
 func respell(labels []string, spell func(string) string) []string {
 	kept := labels[:0]

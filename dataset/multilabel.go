@@ -17,9 +17,11 @@ func (s *Set) readIndicators(o *Options) error {
 	if o.Columns.Label != "" || o.Columns.Labels != "" || slices.ContainsFunc(s.Examples, answered) {
 		return nil
 	}
-	names := s.indicatorColumns()
-	if names == nil {
-		return nil
+	names := s.indicatorColumns(false)
+	if names == nil { // true and false are mostly flags, which unlike labels leave some rows without any
+		if names = s.indicatorColumns(true); !s.covered(names) {
+			return nil
+		}
 	}
 	if o.Notice != nil {
 		o.Notice(fmt.Sprintf("%s: the labels are the columns of 0 and 1: %s", s.name, textfile.Quote(names...)))
@@ -42,11 +44,11 @@ func (s *Set) readIndicators(o *Options) error {
 
 // indicatorColumns finds the longest run of further columns that hold only 0 and 1.
 // Two may be mere flags, so they count only if there is no other column to be the label.
-func (s *Set) indicatorColumns() (longest []string) {
+func (s *Set) indicatorColumns(inWords bool) (longest []string) {
 	var run []string
 	last := s.Examples[len(s.Examples)-1].Extra
 	for _, column := range s.columns {
-		if _, further := last[column.Name]; !further && !column.null() || !s.holdsIndicators(column.Name) {
+		if _, further := last[column.Name]; !further && !column.null() || !s.holdsIndicators(column.Name, inWords) {
 			run = nil
 		} else if run = append(run, column.Name); len(run) > len(longest) {
 			longest = run
@@ -59,33 +61,46 @@ func (s *Set) indicatorColumns() (longest []string) {
 }
 
 // holdsIndicators allows a few stray words, so that they are reported and cost no label.
-func (s *Set) holdsIndicators(name string) bool {
-	digits, words := 0, 0
+func (s *Set) holdsIndicators(name string, inWords bool) bool {
+	valid, stray := 0, 0
 	for i := range s.Examples {
 		value := strings.TrimSpace(s.Examples[i].Extra[name])
 		switch _, ok := indicator(value); {
 		case missing(value):
-		case ok && strings.ContainsFunc(value, unicode.IsDigit): // true and false are mostly flags
-			digits++
+		case ok && (inWords || strings.ContainsFunc(value, unicode.IsDigit)):
+			valid++
 		case isDecimal(value):
 			return false
 		default:
-			words++
+			stray++
 		}
 	}
-	return digits > 10*words
+	return valid > 10*stray
+}
+
+// covered reports whether one of the columns holds in every row.
+func (s *Set) covered(names []string) bool {
+	for _, e := range s.Examples {
+		if !slices.ContainsFunc(names, func(name string) bool { holds, _ := indicator(e.Extra[name]); return holds }) {
+			return false
+		}
+	}
+	return true
 }
 
 // readVectors turns lists such as [0, 1, 1] into the labels "1" and "2", if the
 // file's lists are not the labels' own numbers.
 func (s *Set) readVectors() error {
 	vectors, binary, repeats := map[int][]string{}, true, false
+	packed := slices.ContainsFunc(s.Examples, func(e emotion.Example) bool { return len(e.Label) > 2 && e.Label[0] == '0' })
 	for i, e := range s.Examples {
 		if !labelled(e) {
 			continue
 		}
 		vector := e.Labels
-		if e.Label != "" { // "0,1,1" or "0 1 1", but not a number such as "0,5"
+		if packed && isDigits(e.Label) && strings.Trim(e.Label, "01") == "" { // "011"
+			vector = strings.Split(e.Label, "")
+		} else if e.Label != "" { // "0,1,1" or "0 1 1", but not a number such as "0,5"
 			vector = strings.Fields(strings.Join(splitLabels(e.Label), " "))
 		}
 		if !isVector(vector) || e.Label != "" && len(vector) < 3 || len(vector) > emotion.MaxLabels {
@@ -131,20 +146,24 @@ func (s *Set) labelByPosition(vectors map[int][]string) error {
 // splitJoined reads doccano's "joy#anger" where the parts are labels themselves, as
 // those of "FOOD#PRICE" are not, and "[joy]" in a file of lists.
 func (s *Set) splitJoined(labels []string, o *Options) (changed bool) {
-	alone := newSpeller(slices.Concat(o.Labels, labels))
-	isLabel := func(part string) bool { _, ok := alone[labelKey(part)]; return ok }
-	joined := slices.ContainsFunc(labels, func(label string) bool {
-		parts := hashParts(label)
-		some, all := slices.ContainsFunc(parts, isLabel), !slices.ContainsFunc(parts, func(part string) bool { return !isLabel(part) })
-		return len(parts) > 1 && !slices.Contains(o.Labels, label) && (all || some && o.Columns.Label == "" || o.Columns.Labels != "")
-	})
+	alone, joiner := newSpeller(slices.Concat(o.Labels, labels)), ""
+	for _, label := range slices.Sorted(slices.Values(labels)) {
+		parts := partsOf(label, "#")
+		switch {
+		case slices.Contains(o.Labels, label):
+		case len(parts) > 1 && (alone.knowsAll(parts) || slices.ContainsFunc(parts, alone.knows) && o.Columns.Label == "" || o.Columns.Labels != ""):
+			joiner = "#"
+		case o.Columns.Labels != "" && joiner == "":
+			joiner = alone.joinerIn(label)
+		}
+	}
 	lists := slices.ContainsFunc(s.Examples, func(e emotion.Example) bool { return e.Labels != nil })
 	parts, speller := map[string][]string{}, newSpeller(o.Labels)
 	for _, label := range labels {
 		switch {
 		case slices.Contains(o.Labels, label):
-		case joined && len(hashParts(label)) > 1:
-			parts[label] = respell(hashParts(label), speller.spell)
+		case joiner != "" && len(partsOf(label, joiner)) > 1:
+			parts[label] = respell(partsOf(label, joiner), speller.spell)
 		case lists && label[0] == '[' && bracketed.MatchString(label):
 			parts[label] = respell([]string{label[1 : len(label)-1]}, speller.spell)
 		}
@@ -164,8 +183,18 @@ func (s *Set) splitJoined(labels []string, o *Options) (changed bool) {
 	return len(parts) > 0
 }
 
-func hashParts(label string) []string {
-	if parts := strings.Split(label, "#"); len(parts) <= emotion.MaxLabels && !slices.ContainsFunc(parts, textfile.Blank) {
+// joinerIn finds a mark that may also be part of a label, if it stands between known ones.
+func (s speller) joinerIn(label string) string {
+	for _, joiner := range []string{"/", "+", "&", " "} {
+		if parts := partsOf(label, joiner); len(parts) > 1 && s.knowsAll(parts) {
+			return joiner
+		}
+	}
+	return ""
+}
+
+func partsOf(label, joiner string) []string {
+	if parts := strings.Split(label, joiner); len(parts) <= emotion.MaxLabels && !slices.ContainsFunc(parts, textfile.Blank) {
 		return parts
 	}
 	return []string{label}
@@ -177,11 +206,11 @@ func (s *Set) refuseLists(labels []string, o *Options) error {
 		return nil
 	}
 	keys := newSpeller(slices.Concat(labels, o.Labels))
-	isLabel := func(part string) bool { return keys[labelKey(part)] != "" }
 	lists := map[string]bool{}
 	for _, label := range labels {
-		if strings.ContainsAny(label, labelSeparators) && !slices.Contains(o.Labels, label) {
-			lists[label] = slices.ContainsFunc(splitLabels(label), isLabel)
+		listed := strings.ContainsAny(label, labelSeparators) && slices.ContainsFunc(splitLabels(label), keys.knows)
+		if (listed || keys.joinerIn(label) != "") && !slices.Contains(o.Labels, label) {
+			lists[label] = true
 		}
 	}
 	for i := 0; i < len(s.Examples) && len(lists) > 0; i++ {

@@ -16,7 +16,7 @@ import (
 // they mostly say the same, as "user_id" and "username" do, and the earlier wins.
 var usual = [roles][]string{
 	roleText: strings.Fields("text content review comment sentence utterance tweet message body essay phrase " +
-		"reviewtext reviewbody commenttext tweettext fulltext sentimenttext reviews comments texts " +
+		"reviewtext reviewbody commenttext tweettext fulltext sentimenttext reviews comments texts $undefined$ " + // the last is Label Studio's for a plain file
 		"文本 评论 内容 正文 句子 评论内容 文本内容 微博内容 微博正文 微博中文内容 评价内容 評論 內容"),
 	roleLabel: strings.Fields("label sentiment emotion emotions rating polarity class target stars star score starrating " +
 		"sentimentlabel emotionlabel 标签 情绪标签 情感标签 情绪 情感 情感倾向 评分 星级 標籤 情緒"),
@@ -36,8 +36,8 @@ var usual = [roles][]string{
 var rules = [roles][]*regexp.Regexp{
 	roleText: patterns(
 		`\b(text|content|body)$|(内容|內容|文本|正文)$`,
-		`\b(review|comment|tweet|sentence|message|feedback)$|^(tweet|sentence|message|content)s$|(评论|評論|留言|弹幕|评语|短评)$`,
-		`^data$|^(用户|客户|顾客|买家|商品)?(评价|評價)$`),
+		`\b(review|comment|tweet|sentence|message)$|^(tweet|sentence|message|content)s$|^(verified|customer|clean|cleaned) (review|comment|tweet)s$|(评论|評論|留言|弹幕|评语|短评)$`,
+		`\bfeedback$|^data$|^(用户|客户|顾客|买家|商品)?(评价|評價)$`),
 	roleLabel: patterns(
 		`\b(label|sentiment|emotion|polarity)s?$|^(label|sentiment|emotion) (name|class|type|category)$|(情感|情绪)$|^评价$|(情感|情绪|评价)(标签|类别|类型|分类|极性)$`,
 		`\b(ratings?|stars)$|^review (score|star)$|(评分|評分|打分|星级|星級)$`,

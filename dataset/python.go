@@ -23,12 +23,13 @@ const pythonString = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`
 
 var (
 	pythonToken   = regexp.MustCompile(pythonString + `|\b(?:True|False|None|nan|NaN)\b`)
+	numpyScalar   = regexp.MustCompile(`\bnp\.(?:\w+\((` + pythonString + `|[^()]*)\)|(True|False)_)`) // as NumPy 2 prints one
 	pythonWords   = map[string]string{"True": "true", "False": "false", "None": "null", "nan": "null", "NaN": "null"}
 	pythonEscapes = strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `"`, `\"`, `\x`, `\u00`)
 )
 
 func pythonToJSON(literal string) string {
-	return pythonToken.ReplaceAllStringFunc(literal, func(token string) string {
+	return pythonToken.ReplaceAllStringFunc(numpyScalar.ReplaceAllString(literal, "$1$2"), func(token string) string {
 		if token[0] == '\'' {
 			return `"` + pythonEscapes.Replace(token[1:len(token)-1]) + `"`
 		}
