@@ -25,7 +25,8 @@ func init() {
 
 // Learner is the family that plans a blend. The zero value is a sound default.
 type Learner struct {
-	Budget    float64           `yaml:"budget" default:"4" min:"0.001" max:"10000" help:"most estimated work, in minutes of one recent server core; the n-gram model is trained whatever it costs"`
+	Budget    float64           `yaml:"budget" min:"0" max:"10000" help:"most estimated work, in minutes of one recent server core (default: 4, or 120 with an encoder); the n-gram model is trained whatever it costs"`
+	Encoder   string            `yaml:"encoder" help:"a pretrained transformer to add: a checkpoint's folder, or hf:ORG/NAME"`
 	Tokenizer emotion.Tokenizer `yaml:"tokenizer" help:"cuts the text for every member (default: chosen for each)"`
 	Fields    []string          `yaml:"fields" help:"any of text, article, context, user, product, votes and extra.COLUMN (default: those that the data has, but no extra column; naming only extra columns adds them)"`
 	Words     Words             `yaml:"words" help:"word vectors for the networks to start from (default: learned from the texts)"`

@@ -131,13 +131,15 @@ func TestTheBudgetHolds(t *testing.T) {
 			before := 0.0
 			for seconds := 1.0; seconds < 1e5; seconds *= 1.5 {
 				p := planner{survey: s, task: new(emotion.Task), left: seconds}
-				p.addNetwork(d)
+				if err := p.addNetwork(t.Context(), d); err != nil {
+					t.Fatal(err)
+				}
 				if p.left < 0 || seconds-p.left < before-1e-6 {
 					t.Errorf("%s: %.0f s of work in %.0f, after %.0f in less", d.name, seconds-p.left, seconds, before)
 				}
 				before = seconds - p.left
 			}
-			if whole := cost(d.network(Learner{}, s), s.Workload); whole == 0 || before < whole-1e-6 {
+			if whole, _ := cost(t.Context(), d.network(Learner{}, s), s.Workload); whole == 0 || before < whole-1e-6 {
 				t.Errorf("%s is cut down even in a large budget", d.name)
 			}
 		}

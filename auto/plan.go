@@ -13,6 +13,9 @@ import (
 	"github.com/affect/affect/tokenize"
 )
 
+// Budgets in minutes.
+const usualBudget, encoderBudget = 4, 120
+
 // What networks need, unless they have word vectors or more text to learn from.
 const (
 	networkRows = 500
@@ -32,11 +35,22 @@ func (l Learner) Plan(ctx context.Context, task *emotion.Task) (blend.Blend, err
 		return blend.Blend{}, err
 	}
 	task.Noticef("auto sees %v", s)
-	p := planner{Learner: l, survey: s, task: task, left: l.Budget * 60}
+	budget, forEncoder := cmp.Or(l.Budget, usualBudget), 0.0
+	if l.Encoder != "" {
+		budget = cmp.Or(l.Budget, encoderBudget)
+		forEncoder = max(budget/2, budget-usualBudget)
+	}
+	p := planner{Learner: l, survey: s, task: task, left: 60 * (budget - forEncoder)}
 	if err := p.plan(ctx); err != nil {
 		return blend.Blend{}, err
 	}
-	return options.Resolve(blend.Blend{Members: p.members, Refit: true})
+	plan := blend.Blend{Members: p.members, Refit: true}
+	if p.left += 60 * forEncoder; l.Encoder != "" {
+		if plan, err = p.withEncoder(ctx, plan); err != nil {
+			return blend.Blend{}, err
+		}
+	}
+	return options.Resolve(plan)
 }
 
 type planner struct {
@@ -47,9 +61,13 @@ type planner struct {
 	left    float64 // seconds of the budget
 }
 
-func (p *planner) plan(ctx context.Context) (err error) {
+func (p *planner) plan(ctx context.Context) error {
 	first := linear.NGram{Tokenizer: p.Tokenizer, Fields: p.Fields}
-	p.add(first, "a linear model on n-grams", p.Workload)
+	ngramWork, err := cost(ctx, first, p.Workload)
+	if err != nil {
+		return err
+	}
+	p.add(first, "a linear model on n-grams", ngramWork)
 	if p.Tokens == 0 || !first.Allows("text") {
 		p.task.Noticef("no network is trained, as there is no text to read")
 		return nil
@@ -60,9 +78,9 @@ func (p *planner) plan(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if topical && p.left >= cost(first, p.Workload) { // the two cost about as much as the first
-		p.add(p.plainNGram(p.wordTokenizer(), 1, "both"), "a linear model on single words", p.Workload)
-		p.add(p.plainNGram(tokenize.Unicode{}, 2, "tfidf"), "a linear model on pairs, weighed by rarity", p.Workload)
+	if topical && p.left >= ngramWork { // the two cost about as much as the first
+		p.add(p.plainNGram(p.wordTokenizer(), 1, "both"), "a linear model on single words", ngramWork/3)
+		p.add(p.plainNGram(tokenize.Unicode{}, 2, "tfidf"), "a linear model on pairs, weighed by rarity", ngramWork*2/3)
 	}
 	switch helped := p.Words.given() || p.task.Unlabeled != nil; {
 	case !helped && p.Rows < networkRows:
@@ -71,41 +89,44 @@ func (p *planner) plan(ctx context.Context) (err error) {
 		p.task.Noticef("no network is trained: on so little text, it takes validation rows to weigh one")
 	default:
 		for _, d := range p.designs(topical) {
-			p.addNetwork(d)
+			if err := p.addNetwork(ctx, d); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
 // addNetwork cuts the design down until it fits in what is left of the budget.
-func (p *planner) addNetwork(d design) {
+func (p *planner) addNetwork(ctx context.Context, d design) error {
 	for {
-		network, work := d.network(p.Learner, p.survey), d.workload(p.survey)
-		over := cost(network, work) - p.left
-		if over <= 0 {
-			p.add(network, d.describe(p.Learner), work)
-			return
+		network := d.network(p.Learner, p.survey)
+		seconds, err := cost(ctx, network, d.workload(p.survey))
+		if err != nil {
+			return err
+		}
+		if seconds <= p.left {
+			p.add(network, d.describe(p.Learner), seconds)
+			return nil
 		}
 		var ok bool
 		if d, ok = d.cheaper(); !ok {
-			p.task.Noticef("no %s is trained: that takes a budget of %s more", d.name, minutes(over))
-			return
+			p.task.Noticef("no %s is trained: that takes a budget of %s more", d.name, minutes(seconds-p.left))
+			return nil
 		}
 	}
 }
 
-func (p *planner) add(family emotion.Family, about string, work emotion.Workload) {
-	p.members, p.left = append(p.members, family), p.left-cost(family, work)
+func (p *planner) add(family emotion.Family, about string, seconds float64) {
+	p.members, p.left = append(p.members, family), p.left-seconds
 	p.task.Noticef("member %d: %s", len(p.members), about)
 }
 
-// cost is zero for a family that cannot tell, or whose options are at fault, which the plan then reports.
-func cost(family emotion.Family, work emotion.Workload) float64 {
-	family, _ = options.Resolve(family)
-	if estimator, ok := family.(emotion.Estimator); ok {
-		return estimator.Work(work)
+func cost[F emotion.Estimator](ctx context.Context, family F, work emotion.Workload) (seconds float64, err error) {
+	if family, err = options.Resolve(family); err != nil {
+		return 0, err
 	}
-	return 0
+	return family.Work(ctx, work)
 }
 
 // plainNGram returns a model that counts n-grams and heeds no syntax.

@@ -29,7 +29,7 @@ type survey struct {
 // takeSurvey looks at the fields named, or at all if there are none.
 func takeSurvey(ctx context.Context, task *emotion.Task, fields []string) (*survey, error) {
 	docs := task.Train.Docs
-	s := &survey{Rows: len(docs), Labels: len(task.Labels), kind: task.Kind}
+	s := &survey{Rows: len(docs), Labels: len(task.Labels), Refit: true, kind: task.Kind}
 	var textBytes, contextBytes, articleBytes, voted int
 	articles, users, products := names{}, names{}, names{}
 	for i := range docs {

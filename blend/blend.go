@@ -25,6 +25,7 @@ const (
 type Blend struct {
 	Members []emotion.Family `yaml:"members" help:"the models to train and join"`
 	Refit   bool             `yaml:"refit" help:"once weighed, let the members learn the held-out rows too; never those given as validation data"`
+	Cascade bool             `yaml:"cascade" help:"the first member answers alone where it is sure, which saves running the others"`
 }
 
 // Validate reports whether the number of members is in range.
@@ -53,12 +54,14 @@ func (b Blend) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer, e
 	}
 	t.weigh()
 	heldOut := t.heldOut()
+	gate := t.fitGate(heldOut)
+	gate.apply(heldOut, t.members[0].logits, len(task.Labels))
 	if err == nil && b.Refit && len(task.Dev) == 0 && len(task.Validation.Docs) > 0 {
 		if err = t.refit(ctx); t.failed(ctx, err) {
 			return nil, err
 		}
 	}
-	s := &scorer{options: Blend{Refit: b.Refit}, shifts: t.shifts(), heldOut: heldOut, heldOutRows: task.Validation}
+	s := &scorer{options: Blend{Refit: b.Refit, Cascade: b.Cascade}, gate: gate, shifts: t.shifts(), heldOut: heldOut, heldOutRows: task.Validation}
 	for _, m := range t.members {
 		s.add(m.Scorer, m.family, float32(m.weight))
 	}
@@ -81,7 +84,12 @@ func (b Blend) Restore(from store.Store, target emotion.Target) (emotion.Scorer,
 	if slices.ContainsFunc(shifts, func(x float32) bool { return !(max(x, -x) <= maxWeight) }) {
 		return nil, errors.New("a label's shift is out of range")
 	}
-	s := &scorer{options: Blend{Refit: b.Refit}, shifts: shifts}
+	s := &scorer{options: Blend{Refit: b.Refit, Cascade: b.Cascade}, shifts: shifts}
+	if b.Cascade {
+		if s.gate, err = restoreGate(from, target.Kind); err != nil {
+			return nil, err
+		}
+	}
 	for i, family := range b.Members {
 		member, err := family.Restore(memberStore(from, i), target)
 		if err != nil {

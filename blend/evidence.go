@@ -15,7 +15,11 @@ func (s *scorer) Evidence(doc emotion.Document, label int) (emotion.Evidence, er
 		all     []emotion.Evidence
 		weights []float64
 	)
-	for i, member := range s.members {
+	members, says, err := s.voices(doc)
+	if err != nil {
+		return emotion.Evidence{}, err
+	}
+	for i, member := range members {
 		explaining, ok := member.(emotion.EvidenceScorer)
 		if !ok {
 			continue
@@ -26,7 +30,7 @@ func (s *scorer) Evidence(doc emotion.Document, label int) (emotion.Evidence, er
 		} else if err != nil {
 			return emotion.Evidence{}, err
 		}
-		all, weights = append(all, evidence), append(weights, float64(s.weights[i]))
+		all, weights = append(all, evidence), append(weights, float64(says[i]))
 	}
 	if len(all) == 0 {
 		return emotion.Evidence{}, fmt.Errorf("no member of the blend gives explanations: %w", errors.ErrUnsupported)

@@ -15,6 +15,7 @@ type scorer struct {
 	members []emotion.Scorer
 	weights []float32
 	shifts  []float32 // by label
+	gate    gate
 	options Blend
 
 	heldOut     []float32
@@ -26,26 +27,57 @@ func (s *scorer) add(member emotion.Scorer, family emotion.Family, weight float3
 	s.options.Members = append(s.options.Members, family)
 }
 
-var scratch = sync.Pool{New: func() any { return new([]float32) }}
+// scratch is the memory of one call to Score.
+type scratch struct {
+	logits []float32
+	docs   []emotion.Document // that the later members are asked about
+	places []int              // of their logits
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // Score implements [emotion.Scorer].
 func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
-	for row := range slices.Chunk(logits, len(s.shifts)) {
-		copy(row, s.shifts)
+	if err := s.members[0].Score(docs, logits); err != nil {
+		return err
 	}
-	own := scratch.Get().(*[]float32)
-	defer scratch.Put(own)
-	*own = slices.Grow((*own)[:0], len(logits))[:len(logits)]
-	for i, member := range s.members {
-		clear(*own)
-		if err := member.Score(docs, *own); err != nil {
+	w, width := scratches.Get().(*scratch), len(s.shifts)
+	defer scratches.Put(w)
+	w.docs, w.places = w.docs[:0], w.places[:0]
+	for i := range docs {
+		row := logits[i*width:][:width]
+		if s.gate.sure(row) {
+			kernel.Scale(row, s.gate.scale, row)
+			continue
+		}
+		w.docs, w.places = append(w.docs, docs[i]), append(w.places, i*width)
+		for label, shift := range s.shifts {
+			row[label] = shift + s.weights[0]*row[label]
+		}
+	}
+	defer clear(w.docs)
+	for i := 1; i < len(s.members) && len(w.docs) > 0; i++ {
+		w.logits = append(w.logits[:0], make([]float32, len(w.docs)*width)...)
+		if err := s.members[i].Score(w.docs, w.logits); err != nil {
 			return err
 		}
-		for j, logit := range *own {
-			logits[j] += s.weights[i] * logit
+		for j, logit := range w.logits {
+			logits[w.places[j/width]+j%width] += s.weights[i] * logit
 		}
 	}
 	return nil
+}
+
+// voices returns the members that answer for a document, and their weights.
+func (s *scorer) voices(doc emotion.Document) ([]emotion.Scorer, []float32, error) {
+	logits := make([]float32, len(s.shifts))
+	if !s.options.Cascade {
+		return s.members, s.weights, nil
+	}
+	if err := s.members[0].Score([]emotion.Document{doc}, logits); err != nil || !s.gate.sure(logits) {
+		return s.members, s.weights, err
+	}
+	return s.members[:1], []float32{s.gate.scale}, nil
 }
 
 // Fields implements [emotion.FieldReader].
@@ -58,6 +90,9 @@ func (s *scorer) Family() emotion.Family { return s.options }
 func (s *scorer) Save(into store.Store) error {
 	into.Put("weights", s.weights)
 	into.Put("shifts", s.shifts)
+	if s.options.Cascade {
+		into.Put("gate", []float32{s.gate.scale, s.gate.doubt})
+	}
 	for i, member := range s.members {
 		if err := member.Save(memberStore(into, i)); err != nil {
 			return err

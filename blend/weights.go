@@ -28,6 +28,9 @@ func (t *trainer) weigh() {
 	for t.fitWeights(); len(t.members) > 1 && t.start == nil; t.fitWeights() {
 		shares := t.shares()
 		weakest := floats.MinIdx(shares)
+		if t.Cascade { // its first member is there to save time
+			weakest = 1 + floats.MinIdx(shares[1:])
+		}
 		if shares[weakest] >= leastShare/float64(len(shares)) {
 			break
 		}

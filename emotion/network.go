@@ -82,9 +82,6 @@ func (n Network) Train(ctx context.Context, task *Task) (Scorer, error) {
 	return net, err
 }
 
-// refiningEpochs is what [Network.Refine] costs, with the validation rows.
-const refiningEpochs = 1.1
-
 // Refine implements [Refiner], by one epoch at a lower rate.
 func (n Network) Refine(ctx context.Context, task *Task) (Scorer, error) {
 	const gentle = 0.3

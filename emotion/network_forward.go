@@ -37,6 +37,7 @@ type Batch struct {
 	probe *probe
 
 	tokens Tokens
+	term   Tokens
 	texts  []string
 	keys   []textKey
 	page   page

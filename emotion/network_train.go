@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/parallel"
@@ -37,6 +40,12 @@ func (net *network) train(ctx context.Context, corpus *Corpus) (trained bool, er
 	if err := cmp.Or(o.applyGroups(net.params), net.params.Expand()); err != nil {
 		return false, err
 	}
+	if encode := net.text.Encode; net.textIsFixed() {
+		defer func() { net.text.Encode = encode }()
+		if net.text.Encode, err = net.encodeOnce(ctx, task); err != nil {
+			return false, err
+		}
+	}
 	s := &student{net, task, make([]worker, parallel.Workers(ctx))}
 	for i := range s.workers {
 		s.workers[i].Batch = Batch{Graph: new(nn.Graph), known: corpus.texts}
@@ -52,6 +61,7 @@ func (net *network) train(ctx context.Context, corpus *Corpus) (trained bool, er
 		Schedule:  train.Schedule{Rate: o.Rate * cmp.Or(task.pace, 1), Warmup: o.Warmup, Constant: o.Schedule == "constant"},
 		Length:    o.length(len(rows), task.Epochs),
 		Seed:      task.Seed, Precision: net.precision, Shards: o.Shards, Adversarial: o.Adversarial, Average: o.Average, Trust: 1,
+		Resume: train.Resume{Folder: task.Resume, Describe: s.describe, Notice: task.Noticef},
 		Report: func(stage string, done, total int, result string) { task.Report(Progress{stage, done, total, result}) },
 	}
 	if task.Start != nil {
@@ -61,6 +71,18 @@ func (net *network) train(ctx context.Context, corpus *Corpus) (trained bool, er
 		job.Validate = s.validate
 	}
 	return job.Run(ctx)
+}
+
+// describe writes the options and the rows, which tell one run from another.
+func (s *student) describe(w io.Writer) {
+	spec, _ := yaml.Marshal(s.options) // options that YAML cannot hold could not be saved either
+	fmt.Fprint(w, spec, s.target)
+	for _, rows := range []Rows{s.task.Train, s.task.Validation} {
+		for i, doc := range rows.Docs {
+			doc.Time = doc.Time.UTC()
+			fmt.Fprint(w, doc, rows.Answers[i], rows.Weights[i])
+		}
+	}
 }
 
 // rows counts the tokens of each row that has an answer.

@@ -17,6 +17,7 @@ type Reader struct {
 	embed              func(g *nn.Graph, ids []int32) *nn.Value
 	sentence, document Encoder
 	memory             *textMemory
+	aspects            *aspectMarks // of the main text, if the rows have aspects
 }
 
 // NewReader builds the encoders of a side source; document may be nil. Rows of
@@ -94,6 +95,11 @@ func (r *Reader) readEach(b *Batch, condition *nn.Value) (*nn.Value, error) {
 		if err := b.write(r.document.Encode != nil); err != nil {
 			return nil, err
 		}
+		if r.aspects != nil {
+			if err := r.aspects.mark(b, &b.Docs[i]); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return r.encode(b, condition, b.probe), nil
 }
@@ -117,6 +123,9 @@ func (r *Reader) encodePage(g *nn.Graph, p *page, condition *nn.Value, probe *pr
 	if probe != nil {
 		probe.attach(g, &s, p.skipped)
 		defer probe.collectTrees(p.skipped)
+	}
+	if r.aspects != nil {
+		s.Vectors = r.aspects.apply(g, s.Vectors, lasting(p.marks))
 	}
 	vectors := encodeInBlocks(g, r.sentence, s)
 	if r.document.Encode == nil {

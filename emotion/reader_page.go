@@ -15,11 +15,12 @@ const pieceWords = 8192
 type page struct {
 	numbered          // ends starts with zero, as spans do
 	documents []int32 // spans of sentences
+	marks     []int32 // for each word, if the reader has aspects
 	skipped   int     // of a piece: the words of its text that come before it
 }
 
 func (p *page) reset() {
-	p.ids, p.ends, p.documents = p.ids[:0], append(p.ends[:0], 0), append(p.documents[:0], 0)
+	p.ids, p.marks, p.ends, p.documents = p.ids[:0], p.marks[:0], append(p.ends[:0], 0), append(p.documents[:0], 0)
 }
 
 // write adds b.texts to the page as one document.
@@ -87,7 +88,10 @@ func (p *page) pieces(doc int) iter.Seq2[*page, float32] {
 				ends = append(ends, pieceWords)
 			}
 			length := ends[len(ends)-1]
-			piece := &page{numbered{slices.Clone(p.ids[from:][:length]), ends}, []int32{0, int32(len(ends) - 1)}, int(from - first)}
+			piece := &page{numbered{slices.Clone(p.ids[from:][:length]), ends}, []int32{0, int32(len(ends) - 1)}, nil, int(from - first)}
+			if len(p.marks) > 0 {
+				piece.marks = slices.Clone(p.marks[from:][:length])
+			}
 			if !yield(piece, float32(length)/float32(last-first)) {
 				return
 			}

@@ -55,6 +55,10 @@ func (w wordPipeline) Build(b *Builder, condition int) (Text, error) {
 	if err != nil {
 		return Text{}, err
 	}
+	var fields []string
+	if r.aspects, err = newAspectMarks(b.Sub("aspect")); r.aspects != nil {
+		fields = []string{"aspect"}
+	}
 	conditioned := r.sentence.Conditioned || r.document.Conditioned
-	return Text{Width: r.Width, Encode: r.readEach, Conditioned: conditioned, Tokenizer: b.Tokenizer, Window: pieceWords}, nil
+	return Text{Width: r.Width, Encode: r.readEach, Conditioned: conditioned, Tokenizer: b.Tokenizer, Window: pieceWords, Fields: fields}, err
 }

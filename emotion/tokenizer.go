@@ -1,8 +1,12 @@
 package emotion
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
+	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/affect/affect/store"
 )
@@ -126,6 +130,35 @@ func (t *Tokens) Sentences() iter.Seq2[int, int] {
 		}
 		if first < len(t.tokens) {
 			yield(first, len(t.tokens))
+		}
+	}
+}
+
+// Find returns the words [first, last) that next spell term, from word from on. It compares
+// letters, since a tokenizer may cut Chinese otherwise within a text; other words match whole.
+func (t *Tokens) Find(term *Tokens, from int) (first, last int, ok bool) {
+	if from >= t.Len() || len(term.letters) == 0 {
+		return 0, 0, false
+	}
+	// edge returns the first word that starts at or after a letter, and whether a term may start or end there.
+	edge := func(at int) (word int, starts, allowed bool) {
+		word, starts = slices.BinarySearchFunc(t.tokens, at, func(w token, at int) int { return int(w.from) - at })
+		before, _ := utf8.DecodeLastRune(t.letters[:at])
+		after, _ := utf8.DecodeRune(t.letters[at:])
+		return word, starts, starts || at == len(t.letters) || unicode.Is(unicode.Han, before) || unicode.Is(unicode.Han, after)
+	}
+	for end := int(t.tokens[from].from); ; {
+		gap := bytes.Index(t.letters[end:], term.letters)
+		if gap < 0 {
+			return 0, 0, false
+		}
+		first, starts, opens := edge(end + gap)
+		end += gap + len(term.letters)
+		if last, _, closes := edge(end); opens && closes {
+			if !starts {
+				first--
+			}
+			return first, last, true
 		}
 	}
 }

@@ -23,6 +23,9 @@ type Training struct {
 	Balance   bool                     // weigh rare labels up
 	Unlabeled iter.Seq2[string, error] // more text for word vectors and lexicons; read several times
 	From      Model                    // a model to go on training
+	// Resume is a folder in which a long run keeps its state until it succeeds. If it is
+	// stopped or killed, a run on the same rows with the same settings goes on from there.
+	Resume string
 
 	Progress func(Progress) // called from one goroutine at a time
 	Notice   func(string)   // hears of choices that the user should know about

@@ -1,6 +1,9 @@
 package emotion
 
 import (
+	"context"
+	"slices"
+
 	"github.com/affect/affect/nn"
 	"github.com/affect/affect/store"
 )
@@ -11,6 +14,7 @@ type Workload struct {
 	Tokens       float64 // in all the texts
 	Han          float64 // of Tokens, those that are one Chinese character
 	SideTokens   float64 // in the contexts, and in each article once
+	Refit        bool    // the model learns its validation rows too, as a [Refiner] does
 	Passes       float64 // for a part: how often its network reads each token
 }
 
@@ -19,35 +23,50 @@ type Workload struct {
 // the clock, so that a seed gives the same model on any machine.
 type Estimator interface {
 	// Work is in seconds of one server core with AVX-512.
-	Work(w Workload) float64
+	Work(ctx context.Context, w Workload) (float64, error)
 }
 
 // Work implements [Estimator], for a network whose options have their defaults
 // filled in. Encoders are judged by their parameters, which takes word vectors with a Width method.
-func (n Network) Work(w Workload) (seconds float64) {
+func (n Network) Work(ctx context.Context, w Workload) (seconds float64, _ error) {
 	const (
 		perWeight   = 0.04e-9 // for a token in a pass
 		perSentence = 0.5e-6  // a document encoder, for each of the tokens below it
 		perSide     = 0.4e-6
 		adversarial = 1.9
+		refining    = 1.1  // epochs
+		frozen      = 0.15 // of a pass of training, to encode each text once
 	)
-	w.Passes = float64(n.Optimizer.length(w.Rows, 0).Epochs) + refiningEpochs
+	w.Passes = float64(n.Optimizer.length(w.Rows, 0).Epochs)
+	if w.Refit {
+		w.Passes += refining
+	}
 	if n.Optimizer.Adversarial > 0 {
 		w.Passes *= adversarial
 	}
 	if len(n.sideTexts()) == 0 {
 		w.SideTokens = 0
 	}
-	for _, part := range []any{n.Words, n.Text} {
+	words, text := w, w
+	if n.Sentence == nil {
+		words.Tokens = 0
+	}
+	if slices.ContainsFunc(n.Optimizer.Groups, func(g ParamGroup) bool { return g.Name == "text" && g.Frozen }) {
+		text.Passes = frozen
+	}
+	for i, part := range []any{n.Words, n.Text} {
 		if estimator, ok := part.(Estimator); ok {
-			seconds += estimator.Work(w)
+			own, err := estimator.Work(ctx, []Workload{words, text}[i])
+			if seconds += own; err != nil {
+				return 0, err
+			}
 		}
 	}
 	perToken := perWeight * float64(n.sentenceWeights())
 	if n.Document != nil {
 		perToken += perSentence
 	}
-	return seconds + w.Passes*(w.Tokens*perToken+w.SideTokens*perSide)
+	return seconds + w.Passes*(w.Tokens*perToken+w.SideTokens*perSide), nil
 }
 
 func (n Network) sentenceWeights() (count int) {

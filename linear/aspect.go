@@ -1,9 +1,6 @@
 package linear
 
 import (
-	"bytes"
-	"slices"
-	"sort"
 	"unicode"
 	"unicode/utf8"
 
@@ -41,11 +38,10 @@ type mention struct {
 
 // aspectReader is the scratch memory for a document's aspect.
 type aspectReader struct {
-	aspect         passage
-	wanted, joined []byte // the letters of the aspect's words and of the text's
-	starts         []int  // of each word in joined, and its end
-	mentions       []mention
-	near           []negation.Word // the text's words, with their nearness for stress
+	aspect   passage
+	wanted   []byte // the letters of the aspect's words
+	mentions []mention
+	near     []negation.Word // the text's words, with their nearness for stress
 }
 
 // addAspect adds what the text says around a term. An aspect that the text does
@@ -114,42 +110,22 @@ func (e *extractor) addFrames(term span) {
 	}
 }
 
-// findMentions looks for the aspect's letters, since a tokenizer may cut Chinese
-// otherwise within a text. A Latin word must match as a whole.
 func (e *extractor) findMentions() {
-	e.wanted, _ = e.aspect.join(e.wanted[:0], e.starts[:0])
-	e.joined, e.starts = e.text.join(e.joined[:0], e.starts[:0])
+	e.wanted = e.wanted[:0]
+	for i := range e.aspect.words {
+		e.wanted = append(e.wanted, e.aspect.tokens.Word(i)...)
+	}
 	e.mentions, e.near = e.mentions[:0], append(e.near[:0], e.text.words...)
 	for i := range e.near {
 		e.near[i].Stress = 0
 	}
-	edge := func(at int) bool {
-		if _, ok := slices.BinarySearch(e.starts, at); ok {
-			return true
-		}
-		before, _ := utf8.DecodeLastRune(e.joined[:at])
-		after, _ := utf8.DecodeRune(e.joined[at:])
-		return unicode.Is(unicode.Han, before) || unicode.Is(unicode.Han, after)
-	}
-	for end := 0; len(e.wanted) > 0 && len(e.mentions) < maxMentions; {
-		gap := bytes.Index(e.joined[end:], e.wanted)
-		if gap < 0 {
+	for from := 0; len(e.mentions) < maxMentions; {
+		first, last, ok := e.text.tokens.Find(&e.aspect.tokens, from)
+		if !ok {
 			return
 		}
-		start := end + gap
-		if end = start + len(e.wanted); edge(start) && edge(end) {
-			term := span{sort.SearchInts(e.starts, start+1) - 1, sort.SearchInts(e.starts, end)}
-			e.mentions = append(e.mentions, mention{term, span{e.fade(term.first-1, -1) + 1, e.fade(term.last, 1)}})
-		}
+		e.mentions, from = append(e.mentions, mention{span{first, last}, span{e.fade(first-1, -1) + 1, e.fade(last, 1)}}), last
 	}
-}
-
-// join appends the letters of all words, and where each starts and the last ends.
-func (p *passage) join(letters []byte, starts []int) ([]byte, []int) {
-	for i := range p.words {
-		starts, letters = append(starts, len(letters)), append(letters, p.tokens.Word(i)...)
-	}
-	return letters, append(starts, len(letters))
 }
 
 // fade gives the words from i onwards their nearness, and returns the first that is too far.

@@ -71,7 +71,7 @@ func TestEvidenceFollowsTheAspect(t *testing.T) {
 	var biases [2]float64
 	for label, c := range []struct{ aspect, opinion string }{{"soup", "tasty"}, {"wine", "awful"}} {
 		doc, logits := emotion.Document{Text: text, Aspect: c.aspect}, make([]float32, 2)
-		evidence, err := scorer.(emotion.Witness).Evidence(doc, label)
+		evidence, err := scorer.(emotion.EvidenceScorer).Evidence(doc, label)
 		if err != nil || scorer.Score([]emotion.Document{doc}, logits) != nil || len(evidence.Sources) != 1 {
 			t.Fatalf("evidence %v, error %v", evidence, err)
 		}

@@ -1,9 +1,13 @@
 package linear
 
-import "github.com/affect/affect/emotion"
+import (
+	"context"
+
+	"github.com/affect/affect/emotion"
+)
 
 // Work implements [emotion.Estimator], for options that have their defaults filled in.
-func (n NGram) Work(w emotion.Workload) float64 {
+func (n NGram) Work(_ context.Context, w emotion.Workload) (float64, error) {
 	const (
 		perFeature = 0.3e-6  // finding an n-gram
 		perWeight  = 0.17e-6 // and learning it, for each label
@@ -17,5 +21,5 @@ func (n NGram) Work(w emotion.Workload) float64 {
 	if columns == 2 {
 		columns = 1
 	}
-	return lastFit * (features + w.SideTokens) * float64(n.Words) / 3 * (perFeature + perWeight*columns)
+	return lastFit * (features + w.SideTokens) * float64(n.Words) / 3 * (perFeature + perWeight*columns), nil
 }

@@ -16,8 +16,8 @@ type Optimizer struct {
 	Plain  bool    // gradient descent in place of Adam
 	Decay  float64 // the share of each weight lost in a step, over the rate; not of biases and norms, which have one row
 	Clip   float64 // the longest gradient, or zero for any
+	Taken  int     // steps so far
 
-	steps   int
 	moments [][]float32 // by Param.id: each row's mean, then its mean square
 	jobs    []update
 	scratch []kernel.Scratch
@@ -53,12 +53,12 @@ func (o *Optimizer) Step(ctx context.Context, shards []*Gradients, scale, rate f
 	if o.Clip > 0 && norm > o.Clip {
 		scale *= o.Clip / norm
 	}
-	o.steps++
+	o.Taken++
 	o.Params.dropTables()
 	if workers := parallel.Workers(ctx); len(o.scratch) < workers {
 		o.scratch = make([]kernel.Scratch, workers)
 	}
-	corrected := rate * math.Sqrt(1-math.Pow(kernel.Beta2, float64(o.steps))) / (1 - math.Pow(kernel.Beta1, float64(o.steps)))
+	corrected := rate * math.Sqrt(1-math.Pow(kernel.Beta2, float64(o.Taken))) / (1 - math.Pow(kernel.Beta1, float64(o.Taken)))
 	_ = parallel.For(ctx, len(o.jobs), func(worker, job int) error {
 		u := &o.jobs[job]
 		d := shards[u.first].of(u.param)
@@ -93,12 +93,20 @@ func (o *Optimizer) descend(p *Param, from int, grad []float32, scale, rate, cor
 	kernel.Adam(w, moments, moments[len(w):], grad, float32(scale), float32(corrected)*p.Rate, keep)
 }
 
-// plan lists the updates, the dense ones first and largest first, for an even finish.
-func (o *Optimizer) plan(shards []*Gradients) {
-	const rowsPerJob = 96
+// Moments returns Adam's running means for p. With Taken, they are the optimizer's whole state.
+func (o *Optimizer) Moments(p *Param) []float32 {
 	if o.moments == nil {
 		o.moments = make([][]float32, len(o.Params.List))
 	}
+	if o.moments[p.id] == nil && !o.Plain {
+		o.moments[p.id] = make([]float32, 2*len(p.Data))
+	}
+	return o.moments[p.id]
+}
+
+// plan lists the updates, the dense ones first and largest first, for an even finish.
+func (o *Optimizer) plan(shards []*Gradients) {
+	const rowsPerJob = 96
 	o.jobs = o.jobs[:0]
 	for _, p := range o.Params.List {
 		if p.Frozen {
@@ -114,9 +122,7 @@ func (o *Optimizer) plan(shards []*Gradients) {
 				o.jobs = append(o.jobs, update{param: p, first: first})
 			}
 		}
-		if o.moments[p.id] == nil && !o.Plain {
-			o.moments[p.id] = make([]float32, 2*len(p.Data))
-		}
+		o.Moments(p) // made here, before the workers start
 	}
 	size := func(u update) int {
 		if u.ids != nil {

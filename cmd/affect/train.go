@@ -50,7 +50,7 @@ func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	lesson.From, lesson.Threads = from, int(cmd.Threads)
+	lesson.From, lesson.Threads, lesson.Resume = from, int(cmd.Threads), cmd.Out+".resume"
 
 	model, err := family.Fit(ctx, lesson.data.Examples, lesson.Training)
 	if model != nil && err != nil && ctx.Err() != nil {

@@ -8,7 +8,6 @@ package train
 import (
 	"context"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -38,6 +37,7 @@ type Job struct {
 	nn.Optimizer
 	Schedule
 	Length
+	Resume
 	Seed        uint64
 	Precision   nn.Precision
 	Shards      int     // zero follows the cost of each batch
@@ -48,17 +48,18 @@ type Job struct {
 
 type run struct {
 	Job
-	random               *rand.Rand
-	steps, stepsPerEpoch int
+	position
+	stepsPerEpoch        int
 	passCost, mostShards int
 	gradients            []*nn.Gradients // by shard
 	first, average, best weights
+	file                 stateFile
 }
 
 // Run trains, and leaves the best weights in the parameters if it reports that
 // there are any, as it may even when ctx ends early.
 func (j Job) Run(ctx context.Context) (trained bool, err error) {
-	r := &run{Job: j, random: rand.New(rand.NewPCG(j.Seed, 0x747261696e)), stepsPerEpoch: j.Steps(len(j.Rows))}
+	r := &run{Job: j, Epoch: 1, stepsPerEpoch: j.Steps(len(j.Rows))}
 	if err := r.budget(ctx); err != nil {
 		return false, err
 	}
@@ -68,64 +69,89 @@ func (j Job) Run(ctx context.Context) (trained bool, err error) {
 	if r.Average {
 		r.average.take(r.Params)
 	}
-	bestQuality, bestEpoch := math.Inf(-1), 0
-	for epoch := 1; epoch <= r.Epochs && epoch-bestEpoch <= r.Patience; epoch++ {
-		stage, quality, summary := fmt.Sprintf("epoch %d/%d", epoch, r.Epochs), 0.0, ""
-		var loss float64
-		if loss, err = r.epoch(ctx, stage); err != nil {
-			break
-		}
-		r.average.swap(r.Params)
-		if r.Validate != nil {
-			if quality, summary, err = r.Validate(ctx); err != nil {
-				break
-			}
-		}
-		// On a few validation rows, an untrained network can look best by chance.
-		if quality >= bestQuality || r.steps <= min(r.FewestSteps, r.Epochs*r.stepsPerEpoch)/2 {
-			if bestQuality, bestEpoch = quality, epoch; r.Validate != nil || r.Average { // else the last are the best
-				r.best.take(r.Params)
-			}
-		}
-		r.average.swap(r.Params)
-		r.Report(stage, r.stepsPerEpoch, r.stepsPerEpoch, fmt.Sprintf("loss %.3f%s", loss, summary))
+	if r.recall(); r.Finished {
+		return true, nil
 	}
-	if bestEpoch == 0 || err != nil && ctx.Err() == nil {
+	for err == nil && r.Epoch <= r.Epochs && r.Epoch-r.BestEpoch <= r.Patience {
+		err = r.epoch(ctx)
+	}
+	if err != nil && ctx.Err() != nil {
+		r.keep(true)
+	}
+	if r.BestEpoch == 0 || err != nil && ctx.Err() == nil {
 		return false, err
 	}
 	r.best.swap(r.Params)
 	r.first.approach(r.Params, float32(r.Trust))
 	r.first.swap(r.Params)
+	if r.Finished = err == nil; r.Finished { // other members of a blend may be still to come
+		r.keep(true)
+	}
 	return true, err
 }
 
-// epoch returns the mean loss of a row.
-func (r *run) epoch(ctx context.Context, stage string) (loss float64, err error) {
-	const averagedSteps = 8 // of an epoch, spread evenly
-	stride, done := max(r.stepsPerEpoch/averagedSteps, 4), 0
-	for batch := range slices.Chunk(shuffle(r.Rows, r.Batch, r.random), r.Batch) {
-		r.Report(stage, done, r.stepsPerEpoch, "")
-		batchLoss, err := r.step(ctx, batch)
-		if err != nil {
-			return 0, err
-		}
-		loss += batchLoss
-		if done++; (r.stepsPerEpoch-done)%stride == 0 {
-			// The mean forgets quickly at first, when the weights are far from good.
-			r.average.approach(r.Params, float32(max(0.2, min(1, 4*float64(stride)/float64(r.steps)))))
-		}
-	}
-	return loss / float64(len(r.Rows)), nil
+func (r *run) steps() int { return (r.Epoch-1)*r.stepsPerEpoch + r.Done }
+
+// keepsBest is false where the last weights are the best.
+func (r *run) keepsBest() bool { return r.Validate != nil || r.Average }
+
+// random returns the numbers of an epoch or of a step, which so depend on no earlier ones.
+func (r *run) random(step int) *rand.Rand {
+	return rand.New(rand.NewPCG(r.Seed, uint64(r.Epoch)<<32+uint64(step)))
 }
 
-// step learns from one batch, and returns the sum of its rows' losses.
-func (r *run) step(ctx context.Context, batch []Row) (loss float64, err error) {
+// epoch runs the rest of the present epoch.
+func (r *run) epoch(ctx context.Context) error {
+	const averagedSteps = 8 // of an epoch, spread evenly
+	stage, stride := fmt.Sprintf("epoch %d/%d", r.Epoch, r.Epochs), max(r.stepsPerEpoch/averagedSteps, 4)
+	rows := shuffle(r.Rows, r.Batch, r.random(0))
+	for batch := range slices.Chunk(rows[min(r.Done*r.Batch, len(rows)):], r.Batch) {
+		r.Report(stage, r.Done, r.stepsPerEpoch, "")
+		r.keep(false)
+		if err := r.step(ctx, batch); err != nil {
+			return err
+		}
+		if (r.stepsPerEpoch-r.Done)%stride == 0 {
+			// The mean forgets quickly at first, when the weights are far from good.
+			r.average.approach(r.Params, float32(max(0.2, min(1, 4*float64(stride)/float64(r.steps())))))
+		}
+	}
+	summary, err := r.judge(ctx)
+	if err != nil {
+		return err
+	}
+	r.Report(stage, r.Done, r.stepsPerEpoch, fmt.Sprintf("loss %.3f%s", r.Loss/float64(len(rows)), summary))
+	r.Epoch, r.Done, r.Loss = r.Epoch+1, 0, 0
+	return nil
+}
+
+// judge keeps the weights of the epoch that has just ended, if they are the best so far.
+func (r *run) judge(ctx context.Context) (summary string, err error) {
+	r.average.swap(r.Params)
+	defer r.average.swap(r.Params)
+	quality := 0.0
+	if r.Validate != nil {
+		if quality, summary, err = r.Validate(ctx); err != nil {
+			return "", err
+		}
+	}
+	// On a few validation rows, an untrained network can look best by chance.
+	if quality >= r.BestQuality || r.steps() <= min(r.FewestSteps, r.Epochs*r.stepsPerEpoch)/2 {
+		if r.BestQuality, r.BestEpoch = quality, r.Epoch; r.keepsBest() {
+			r.best.take(r.Params)
+		}
+	}
+	return summary, nil
+}
+
+// step learns from one batch.
+func (r *run) step(ctx context.Context, batch []Row) error {
 	shards := cutShards(batch, r.Shards, r.mostShards)
 	for len(r.gradients) < len(shards) {
 		r.gradients = append(r.gradients, new(nn.Gradients))
 	}
-	losses, seed := make([]float64, len(shards)), r.random.Uint64()
-	err = parallel.For(ctx, len(shards), func(worker, shard int) (err error) {
+	losses, seed := make([]float64, len(shards)), r.random(r.Done+1).Uint64()
+	err := parallel.For(ctx, len(shards), func(worker, shard int) (err error) {
 		pass := nn.Pass{Mode: nn.Train, Precision: r.Precision, Seed: seed + uint64(shard), Gradients: r.gradients[shard]}
 		pass.Gradients.Reset()
 		if losses[shard], err = r.learn(worker, shards[shard], pass); err == nil && r.Adversarial > 0 {
@@ -135,17 +161,17 @@ func (r *run) step(ctx context.Context, batch []Row) (loss float64, err error) {
 		return err
 	})
 	if err != nil {
-		return 0, err
+		return err
 	}
-	for _, own := range losses {
-		loss += own
+	for _, loss := range losses {
+		r.Loss += loss
 	}
-	r.steps++
-	rate := r.at(float64(r.steps), float64(r.Epochs)*float64(r.stepsPerEpoch))
-	if norm := r.Step(ctx, r.gradients[:len(shards)], 1/float64(len(batch)), rate); !kernel.Finite(loss, norm) {
-		return 0, fmt.Errorf("the loss stopped being a number at step %d; try an optimizer.rate below %g", r.steps, r.Rate)
+	r.Done++
+	rate := r.at(float64(r.steps()), float64(r.Epochs)*float64(r.stepsPerEpoch))
+	if norm := r.Step(ctx, r.gradients[:len(shards)], 1/float64(len(batch)), rate); !kernel.Finite(r.Loss, norm) {
+		return fmt.Errorf("the loss stopped being a number at step %d; try an optimizer.rate below %g", r.steps(), r.Rate)
 	}
-	return loss, nil
+	return nil
 }
 
 func (r *run) learn(worker int, shard []Row, pass nn.Pass) (loss float64, err error) {

@@ -1,0 +1,71 @@
+package auto
+
+import (
+	"context"
+	"time"
+
+	"github.com/affect/affect/blend"
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/parallel"
+	"github.com/affect/affect/nn"
+	"github.com/affect/affect/registry"
+)
+
+const (
+	fineTuningRows = 100  // on fewer, fine-tuning is erratic
+	refitRows      = 5000 // on more, the held-out rows add too little for another epoch
+)
+
+// withEncoder puts a pretrained encoder behind the other members, in a cascade. It is
+// fine-tuned for as many epochs as the budget has room for, and else frozen.
+func (p *planner) withEncoder(ctx context.Context, others blend.Blend) (blend.Blend, error) {
+	network, err := p.encoderNetwork()
+	if err != nil {
+		return others, err
+	}
+	work := p.Workload
+	work.Refit = p.Rows < refitRows
+	seconds, how := 0.0, "fine-tuned"
+	for ; network.Optimizer.Epochs > 0 && p.Rows >= fineTuningRows; network.Optimizer.Epochs-- {
+		if seconds, err = cost(ctx, network, work); err != nil || seconds <= p.left {
+			break
+		}
+	}
+	if err == nil && (seconds == 0 || seconds > p.left) {
+		if how = "frozen"; seconds > 0 {
+			p.task.Noticef("fine-tuning the encoder takes a budget of %s more", minutes(seconds-p.left))
+		}
+		network.Optimizer = emotion.Optimizer{Rate: 0.005, Epochs: 20, Average: true, Groups: []emotion.ParamGroup{{Name: "text", Frozen: true}}}
+		work.Refit = false
+		seconds, err = cost(ctx, network, work)
+	}
+	if err != nil {
+		return others, err
+	}
+	p.task.Noticef("where those members are unsure: the encoder, %s, which takes about %v here", how, duration(ctx, seconds))
+	return blend.Blend{Members: []emotion.Family{others, network}, Cascade: true, Refit: work.Refit}, nil
+}
+
+// encoderNetwork is the preset "transformer", with the side sources that can teach.
+func (p *planner) encoderNetwork() (emotion.Network, error) {
+	family, err := registry.Preset("transformer", "text.encoder="+p.Encoder)
+	if err != nil {
+		return emotion.Network{}, err
+	}
+	network := family.(emotion.Network)
+	network.Sources = design{around: true}.sources(p.survey)
+	return network, nil
+}
+
+// duration guesses how long some work takes on this machine. No plan depends on it.
+func duration(ctx context.Context, seconds float64) time.Duration {
+	const withoutBFloat16, mostCores = 2.5, 8
+	if nn.BFloat16.Supported() != nn.BFloat16 {
+		seconds *= withoutBFloat16
+	}
+	d := time.Duration(seconds / float64(min(parallel.Workers(ctx), mostCores)) * float64(time.Second))
+	if d > 2*time.Minute {
+		return d.Round(time.Minute)
+	}
+	return max(d.Round(10*time.Second), 10*time.Second)
+}

@@ -1,0 +1,60 @@
+package auto
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/affect/affect/checkpoint/checkpointtest"
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/emotiontest"
+	"github.com/affect/affect/registry"
+)
+
+func TestRowsAndBudgetChooseHowTheEncoderLearns(t *testing.T) {
+	folder := checkpointtest.Write(t, checkpointtest.Spec{})
+	for _, c := range []struct {
+		rows   int
+		budget float64
+		how    string
+	}{{5000, 0, "fine-tuned"}, {5000, 0.0001, "frozen"}, {60, 0, "frozen"}} {
+		said := ""
+		task, err := emotion.NewTask(rows(c.rows, english, nil), emotion.Training{AllRows: true, Notice: func(s string) { said += s + "\n" }})
+		if err != nil {
+			t.Fatal(err)
+		}
+		b, err := Learner{Encoder: folder, Budget: c.budget}.Plan(t.Context(), task)
+		if err != nil {
+			t.Fatal(err)
+		}
+		frozen := len(b.Members[1].(emotion.Network).Optimizer.Groups) > 0
+		if !b.Cascade || frozen != (c.how == "frozen") || !strings.Contains(said, c.how+", which takes about") {
+			t.Errorf("%+v: planned\n%s", c, said)
+		}
+	}
+}
+
+func TestABlendWithAnEncoderTrainsAndLoads(t *testing.T) {
+	examples := emotiontest.Examples()
+	model, err := Learner{Encoder: checkpointtest.Write(t, checkpointtest.Spec{})}.Fit(t.Context(), examples, emotion.Training{AllRows: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file bytes.Buffer
+	if err := registry.Save(&file, model); err != nil || !bytes.Contains(file.Bytes(), []byte("type: transformer")) {
+		t.Fatalf("the file has no transformer: %v", err)
+	}
+	if model, err = registry.Load(&file); err != nil {
+		t.Fatal(err)
+	}
+	if metrics, err := emotion.Evaluate(t.Context(), model, examples); err != nil || metrics.Accuracy < 0.9 {
+		t.Errorf("accuracy %v, %v", metrics.Accuracy, err)
+	}
+}
+
+func TestAMissingEncoderIsReportedBeforeTraining(t *testing.T) {
+	training := emotion.Training{Progress: func(p emotion.Progress) { t.Errorf("%s began", p.Stage) }}
+	if _, err := (Learner{Encoder: "nowhere"}).Fit(t.Context(), emotiontest.Examples(), training); err == nil || !strings.Contains(err.Error(), "nowhere") {
+		t.Error(err)
+	}
+}
