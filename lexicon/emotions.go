@@ -21,6 +21,9 @@ type LabelPMI struct {
 	Smoothing float64           `yaml:"smoothing" default:"5" min:"0.001" max:"1000000" help:"neutral texts added to each word"`
 }
 
+// FillParts puts in the default tokenizer.
+func (p *LabelPMI) FillParts() { p.Tokenizer = orWords(p.Tokenizer) }
+
 // Emotions holds the smoothed PMI of words with labels: log P(label | word) / P(label).
 type Emotions struct {
 	Labels []string

@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,6 +36,11 @@ const longText = 100
 
 var errNothingToRead = errors.New("there is nothing to learn from")
 
+// FillParts puts in the default tokenizer.
+func (f *Features) FillParts() {
+	f.Tokenizer = cmp.Or[emotion.Tokenizer](f.Tokenizer, tokenize.Unicode{})
+}
+
 // Validate checks Fields and Spellings.
 func (f Features) Validate() error {
 	if len(f.Fields) > maxFields {
@@ -68,9 +74,7 @@ func (f Features) plainWords() Features {
 
 // settle chooses the options that depend on the data.
 func (f Features) settle(ctx context.Context, task *emotion.Task) (_ Features, err error) {
-	if f.Tokenizer == nil {
-		f.Tokenizer = tokenize.Unicode{}
-	}
+	f.FillParts()
 	if f.Tokenizer, err = emotion.ChooseTokenizer(f.Tokenizer, task.Train.Texts()); err != nil {
 		return f, err
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/lexicon"
 	"github.com/affect/affect/store"
-	"github.com/affect/affect/tokenize"
 )
 
 // WordEmotion is the family that learns a lexicon for each label and sums it
@@ -37,9 +36,7 @@ func (w WordEmotion) Train(ctx context.Context, task *emotion.Task) (_ emotion.S
 	if !hasField(task.Train.Docs, textField) {
 		return nil, fmt.Errorf("%w: no training row has any text", errNothingToRead)
 	}
-	if w.Tokenizer == nil {
-		w.Tokenizer = tokenize.Words{}
-	}
+	w.FillParts()
 	if w.Tokenizer, err = emotion.ChooseTokenizer(w.Tokenizer, task.Train.Texts()); err != nil {
 		return nil, err
 	}

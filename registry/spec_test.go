@@ -15,7 +15,9 @@ import (
 	"github.com/affect/affect/encoders"
 	"github.com/affect/affect/fusion"
 	"github.com/affect/affect/internal/options"
+	"github.com/affect/affect/linear"
 	"github.com/affect/affect/registry"
+	"github.com/affect/affect/tokenize"
 )
 
 func wantError(t *testing.T, err error, want string) {
@@ -188,5 +190,11 @@ func TestOverridesReachPartsThatAreThereByDefault(t *testing.T) {
 	}
 	if gru := family.(emotion.Network).Sources[0].(fusion.Context).Sentence.(encoders.GRU); gru.Units != 7 || !gru.Bidirectional {
 		t.Errorf("the context is read by %+v", gru)
+	}
+	if family, err = registry.Preset("ngram", "tokenizer.form=v1"); err != nil {
+		t.Fatal(err)
+	}
+	if tokenizer := family.(linear.NGram).Tokenizer; tokenizer != (tokenize.Unicode{Form: "v1"}) {
+		t.Errorf("the text is cut by %+v", tokenizer)
 	}
 }

@@ -14,10 +14,12 @@
 package topics
 
 import (
+	"cmp"
 	"context"
 	"math"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/tokenize"
 )
 
 // Learner fits topic models by collapsed Gibbs sampling. An epoch is one sweep
@@ -74,6 +76,11 @@ const (
 )
 
 const defaultSweeps = 500
+
+// FillParts puts in the default tokenizer.
+func (l *Learner) FillParts() {
+	l.Tokenizer = cmp.Or[emotion.Tokenizer](l.Tokenizer, tokenize.Words{})
+}
 
 // Fit trains a topic model on readers' votes, or on labels, which count as
 // unanimous votes. Examples without votes or a time still add their words.

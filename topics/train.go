@@ -10,7 +10,6 @@ import (
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/memory"
-	"github.com/affect/affect/tokenize"
 )
 
 // A model is the mean of every sampleGap-th sweep, once the chain has run for burnIn of its length.
@@ -71,9 +70,7 @@ func (l *Learner) prepare(ctx context.Context, task *emotion.Task) (*training, e
 	if err := l.readStopFile(); err != nil {
 		return nil, err
 	}
-	if l.Tokenizer == nil {
-		l.Tokenizer = tokenize.Words{}
-	}
+	l.FillParts()
 	var err error
 	if l.Tokenizer, err = emotion.ChooseTokenizer(l.Tokenizer, t.rows.Texts()); err != nil {
 		return nil, err

@@ -69,6 +69,9 @@ func resolve(v reflect.Value, o Option, path Path, depth int) error {
 	}
 	switch v.Kind() {
 	case reflect.Struct:
+		if o.Type != v.Type() { // a mere group of options leaves its parts to its owner
+			FillParts(v)
+		}
 		return resolveStruct(v, path, depth)
 	case reflect.Slice:
 		return resolveList(v, o, path, depth)
@@ -100,7 +103,6 @@ func opaque(t reflect.Type) bool {
 }
 
 func resolveStruct(v reflect.Value, path Path, depth int) error {
-	FillParts(v)
 	for _, o := range List(v.Type()) {
 		field, path := v.FieldByIndex(o.Index), path.Field(o.Name)
 		if o.Default != "" && Unset(field) {
