@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"hash/crc32"
 	"slices"
 
 	"github.com/affect/affect/internal/fold"
@@ -97,16 +96,13 @@ func (t Target) keysOf(rows Rows, threads int) []split.Row {
 	const block = 256
 	keys := make([]split.Row, len(rows.Docs))
 	_ = parallel.For(WithWorkers(context.Background(), threads), (len(keys)+block-1)/block, func(_, job int) error {
-		var folded []byte
 		for i := job * block; i < min((job+1)*block, len(keys)); i++ {
 			doc, key := &rows.Docs[i], &keys[i]
-			folded = fold.AppendKey(folded[:0], doc.Text)
-			key.Text = hash(folded)
+			key.Text = fold.Fingerprint(doc.Text)
 			if i%block > 0 && doc.Article == rows.Docs[i-1].Article {
 				key.Article = keys[i-1].Article
 			} else if doc.Article != "" {
-				folded = fold.AppendKey(folded[:0], doc.Article)
-				key.Article = hash(folded)
+				key.Article = fold.Fingerprint(doc.Article)
 			}
 			top := kernel.Argmax(rows.Answers[i])
 			for label, share := range rows.Answers[i] {
@@ -118,11 +114,4 @@ func (t Target) keysOf(rows Rows, threads int) []split.Row {
 		return nil
 	})
 	return keys
-}
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
-// hash is the same in every run, since models keep some of its bits, and zero for no bytes.
-func hash(text []byte) uint64 {
-	return uint64(crc32.Checksum(text, castagnoli))<<32 | uint64(crc32.ChecksumIEEE(text))
 }

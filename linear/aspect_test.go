@@ -28,7 +28,7 @@ var (
 
 func TestATermTakesTheOpinionNearIt(t *testing.T) {
 	model := reloaded(t, fit(t, linear.NGram{}, generate(400, dinners), emotion.Training{}))
-	if !slices.Equal(model.Fields(), []string{"text", "aspect"}) {
+	if !slices.Equal(model.Fields(), []string{"aspect", "text"}) {
 		t.Errorf("the model reads %v", model.Fields())
 	}
 	// New terms in a new order of words, one of which hides inside another word.

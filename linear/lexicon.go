@@ -65,15 +65,21 @@ func (w WordEmotion) Train(ctx context.Context, task *emotion.Task) (_ emotion.S
 	return newScorer(w, space, task.Target, weights), nil
 }
 
-// priorRow is the bias that makes a text of unknown words lean to the common labels.
+// priorRow is the bias that makes a text of unknown words lean to the labels that are common among texts.
 func priorRow(task *emotion.Task) []float32 {
-	row := make([]float32, len(task.Labels))
-	for label := range row {
-		count := 1.0
-		for i, answer := range task.Train.Answers {
-			count += float64(task.Train.Weights[i] * answer[label])
+	counts, total := slices.Repeat([]float64{1}, len(task.Labels)), len(task.Labels)
+	for i, answer := range task.Train.Answers {
+		if !hasField(task.Train.Docs[i:i+1], textField) {
+			continue
 		}
-		row[label] = float32(math.Log(count / float64(len(task.Train.Docs)+len(row))))
+		total++
+		for label, share := range answer {
+			counts[label] += float64(task.Train.Weights[i] * share)
+		}
+	}
+	row := make([]float32, len(counts))
+	for label, count := range counts {
+		row[label] = float32(math.Log(count / float64(total)))
 	}
 	return row
 }

@@ -145,7 +145,7 @@ var sideFields = map[string]func(*emotion.Document, string){
 	"context":    func(d *emotion.Document, v string) { d.Context = []string{"well", v} },
 	"user":       func(d *emotion.Document, v string) { d.User = v },
 	"product":    func(d *emotion.Document, v string) { d.Product = v },
-	"votes":      func(d *emotion.Document, v string) { d.Votes = map[string]float64{v: 3, "other": 1} },
+	"votes":      func(d *emotion.Document, v string) { d.Votes = map[string]float64{v: 2, "other": 3} },
 	"extra.shop": func(d *emotion.Document, v string) { d.Extra = map[string]string{"shop": v} },
 }
 
@@ -181,7 +181,7 @@ func TestFurtherColumnsAreReadOnlyWhenNamed(t *testing.T) {
 		return e
 	})
 	for named, want := range map[string]string{
-		"": "text user", "extra.shop": "text user extra.shop", "text extra.shop": "text extra.shop", "user": "user",
+		"": "text user", "extra.shop": "extra.shop text user", "text extra.shop": "extra.shop text", "user": "user",
 	} {
 		model := fit(t, linear.NGram{Fields: strings.Fields(named)}, examples, emotion.Training{})
 		if got := strings.Join(model.Fields(), " "); got != want {
@@ -199,6 +199,18 @@ func TestEmptyTextsAreRefused(t *testing.T) {
 		if _, err := family.Fit(t.Context(), examples, emotion.Training{}); err == nil || !strings.Contains(err.Error(), "no training row has any text") {
 			t.Errorf("%T: error %v", family, err)
 		}
+	}
+}
+
+func TestEmptyRowsDoNotTiltALexicon(t *testing.T) {
+	var examples []emotion.Example
+	for i := range 20 {
+		examples = append(examples, labelled(fmt.Sprint("good ", i), "a"), labelled(fmt.Sprint("bad ", i), "b"))
+	}
+	examples = append(examples, slices.Repeat([]emotion.Example{labelled(" ", "b")}, 400)...)
+	p, err := fit(t, linear.WordEmotion{}, examples, emotion.Training{AllRows: true}).Predict(t.Context(), emotion.Document{Text: "good"})
+	if err != nil || p.Label != "a" {
+		t.Errorf("got %v, %v; want a", p.Scores, err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/internal/memory"
 	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/nn"
@@ -84,7 +85,7 @@ func (s Source) Build(b *emotion.Builder) (_ emotion.Source, err error) {
 
 // fold keeps copies of a text together, and the comments on an article.
 func (s Source) fold(doc *emotion.Document) int {
-	return int(pair(0, hash(cmp.Or(doc.Article, doc.Text))) >> 33 % uint64(s.Folds))
+	return int(pair(0, fold.Fingerprint(cmp.Or(doc.Article, doc.Text))) >> 33 % uint64(s.Folds))
 }
 
 // learn stores the model of all the rows, and returns those of the folds.

@@ -20,6 +20,22 @@ func TestCopiesOfATextShareAKey(t *testing.T) {
 	}
 }
 
+func TestCopiesShareAFingerprintWhateverEndsThem(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		same bool
+	}{
+		{"not happy .", "Not happy!!", true},
+		{"很满意。", "很 滿意", true},
+		{"fine :)", "fine :(", false},
+		{"!!!", "", false},
+	} {
+		if same := fold.Fingerprint(c.a) == fold.Fingerprint(c.b); same != c.same {
+			t.Errorf("%q and %q: same is %v", c.a, c.b, same)
+		}
+	}
+}
+
 func TestSimplifiedLeavesSimplifiedTextAlone(t *testing.T) {
 	for text, want := range map[string]string{
 		"這裡的服務讓人後悔 OK\xff": "这里的服务让人后悔 OK\xff",
