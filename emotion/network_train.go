@@ -147,14 +147,14 @@ func (s *student) Bytes(worker int) int {
 	return generations * (s.workers[worker].Bytes() + s.workers[worker].pieces.Bytes())
 }
 
-// blank leaves a share of the documents with their text alone, and hides each
-// source that a document can lack from half as many again.
+// blank hides all the sources that a document can lack from a share of the
+// documents, and each of them alone from half as many again.
 func (b *Batch) blank(share float64) {
 	var empty Document
-	for i, doc := range b.Docs {
+	for i := range b.Docs {
 		bare := b.Chance(share)
 		if bare {
-			b.Docs[i] = Document{Text: doc.Text, Aspect: doc.Aspect}
+			b.Docs[i].Context = nil // for which the text itself stands in, so no source seems to lack it
 		}
 		for s, source := range b.net.options.Sources {
 			if (b.Chance(share/2) || bare) && !source.Has(&empty) {
