@@ -83,7 +83,7 @@ func TestImportsRunDownTheTableOfTheArchitecture(t *testing.T) {
 
 func TestBuiltInPartsUseNoKernelThatPluginsLack(t *testing.T) {
 	eachImport(t, func(pkg, imported string) {
-		if (pkg == "encoders" || pkg == "fusion") && imported == "internal/kernel" {
+		if (pkg == "encoders" || pkg == "fusion" || pkg == "transformer") && imported == "internal/kernel" {
 			t.Errorf("%s imports %s; offer what it needs in nn", pkg, imported)
 		}
 	})

@@ -62,7 +62,9 @@ func (net *network) train(ctx context.Context, corpus *Corpus) (trained bool, er
 		Length:    o.length(len(rows), task.Epochs),
 		Seed:      task.Seed, Precision: net.precision, Shards: o.Shards, Adversarial: o.Adversarial, Average: o.Average, Trust: 1,
 		Resume: train.Resume{Folder: task.Resume, Describe: s.describe, Notice: task.Noticef},
-		Report: func(stage string, done, total int, result string) { task.Report(Progress{stage, done, total, result}) },
+		Report: func(stage string, done, total, later int, result string) {
+			task.Report(Progress{stage, done, total, later, result})
+		},
 	}
 	if task.Start != nil {
 		job.Trust = task.Trust

@@ -50,6 +50,7 @@ func (t *Training) Validate() error {
 type Progress struct {
 	Stage       string // such as "word vectors" or "epoch 2/10"
 	Done, Total int
+	Later       int    // the most steps like these in the stages to follow, as in later epochs
 	Result      string // set when the stage ends, such as "loss 0.61, validation accuracy 0.72"
 }
 

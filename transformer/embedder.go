@@ -10,7 +10,6 @@ import (
 
 	"github.com/affect/affect/checkpoint"
 	"github.com/affect/affect/emotion"
-	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/options"
 	"github.com/affect/affect/internal/parallel"
 	"github.com/affect/affect/nn"
@@ -66,6 +65,8 @@ func (e *Embedder) Tokens(doc emotion.Document) []int32 {
 	return e.model.read([]emotion.Document{doc}, math.MaxInt).ids
 }
 
+func notFinite(x float32) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) }
+
 var graphs = sync.Pool{New: func() any { return new(nn.Graph) }}
 
 // Vectors gives each document a vector, using all cores.
@@ -84,7 +85,7 @@ func (e *Embedder) Vectors(ctx context.Context, docs []emotion.Document) ([][]fl
 		g.Reset(nn.Pass{Precision: e.precision})
 		y := e.model.predict(g, e.model.read(docs[first:min(first+chunkDocs, len(docs))], e.model.window))
 		for i := range y.Rows {
-			if vectors[first+i] = slices.Clone(y.Row(i)); !kernel.Finite(y.Row(i)...) {
+			if vectors[first+i] = slices.Clone(y.Row(i)); slices.ContainsFunc(y.Row(i), notFinite) {
 				return &emotion.DocumentError{Index: first + i, Err: errors.New("its vector is not finite")}
 			}
 		}

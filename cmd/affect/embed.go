@@ -17,6 +17,7 @@ import (
 )
 
 type embedCmd struct {
+	Texts   embedTextsCmd   `cmd:"" help:"Give each text a vector, as JSON Lines."`
 	Train   embedTrainCmd   `cmd:"" help:"Train word vectors on any texts, with word2vec."`
 	Similar embedSimilarCmd `cmd:"" help:"List the nearest words, or answer an analogy."`
 	Convert embedConvertCmd `cmd:"" help:"Write a vector file in another format, or only its first words."`

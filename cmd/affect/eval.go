@@ -10,10 +10,11 @@ import (
 )
 
 type evalCmd struct {
-	Model string `placeholder:"NAME|FILE" predictor:"model" help:"A ready model or a model file (polarity by default); with --folds, a preset or a spec (auto)."`
+	Model string `placeholder:"NAME|FILE" predictor:"model" help:"A ready model (polarity by default), a model file or a published classifier; with --folds, a preset or a spec (auto)."`
 	Data  files  `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes; may be repeated."`
 	Folds *int   `placeholder:"N" help:"Cross-validate: train N models, and test each on the rows it did not see."`
 	JSON  bool   `help:"Write the metrics as JSON."`
+	exactFlag
 	threadsFlag
 	Scorer scorerFlags `embed:"" group:"lexicon"`
 	trainingFlags
@@ -23,6 +24,9 @@ type evalCmd struct {
 func (cmd *evalCmd) Run(ctx context.Context, c *console) error {
 	if cmd.hasLexicon() && (cmd.Model != "" || cmd.Folds != nil) {
 		return usagef("a lexicon's flags take the place of --model and --folds")
+	}
+	if cmd.Exact && (cmd.hasLexicon() || cmd.Folds != nil) {
+		return usagef("--exact is for a published classifier in --model")
 	}
 	measure := cmd.evaluate
 	if cmd.Folds != nil {
@@ -46,7 +50,7 @@ func (cmd *evalCmd) evaluate(ctx context.Context, c *console) (result emotion.Cr
 	if !reflect.DeepEqual(cmd.trainingFlags, trainingFlags{labelsFlag: cmd.labelsFlag}) {
 		return result, usagef("the training flags apply only with --folds")
 	}
-	model, err := cmd.model()
+	model, err := cmd.model(ctx)
 	if err != nil {
 		return result, err
 	}
@@ -59,7 +63,7 @@ func (cmd *evalCmd) evaluate(ctx context.Context, c *console) (result emotion.Cr
 	if err := cmd.rename(c, model.Labels(), data); err != nil {
 		return result, err
 	}
-	if result.Metrics, err = emotion.Evaluate(ctx, model, data.Examples); err != nil {
+	if result.Metrics, err = emotion.Evaluate(ctx, watched{model, c}, data.Examples); err != nil {
 		return result, adviseMapping(locate(err, cmd.Data.String(), data), model.Labels(), data)
 	}
 	docs := make([]emotion.Document, len(data.Examples))
@@ -74,14 +78,14 @@ func (cmd *evalCmd) evaluate(ctx context.Context, c *console) (result emotion.Cr
 
 func (cmd *evalCmd) hasLexicon() bool { return !reflect.ValueOf(cmd.Scorer).IsZero() }
 
-func (cmd *evalCmd) model() (emotion.Model, error) {
+func (cmd *evalCmd) model(ctx context.Context) (emotion.Model, error) {
 	if _, isPreset := findPreset(cmd.Model); isPreset && !isFile(cmd.Model) {
 		return nil, usagef("%s is a preset, not a trained model; add --folds 5 to cross-validate it", cmd.Model)
 	}
 	if cmd.hasLexicon() {
 		return cmd.Scorer.scorer(cmd.Encoding)
 	}
-	return loadModel(cmd.Model)
+	return cmd.open(ctx, cmd.Model)
 }
 
 func (cmd *evalCmd) crossValidate(ctx context.Context, c *console) (result emotion.CrossValidation, err error) {

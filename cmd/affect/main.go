@@ -23,6 +23,8 @@ import (
 
 	"github.com/alecthomas/kong"
 	"github.com/willabides/kongplete"
+
+	"github.com/affect/affect/checkpoint/hub"
 )
 
 // verbs lists the commands. Each has a method Run(context.Context, *console) error.
@@ -31,7 +33,7 @@ type verbs struct {
 	Predict    predictCmd    `cmd:"" help:"Find the emotion of texts."`
 	Eval       evalCmd       `cmd:"" help:"Measure a model or a lexicon, or cross-validate a preset."`
 	Models     modelsCmd     `cmd:"" help:"List presets, parts and ready models, or describe one."`
-	Embed      embedCmd      `cmd:"" help:"Train, query and convert word vectors."`
+	Embed      embedCmd      `cmd:"" help:"Give texts vectors; train, query and convert word vectors."`
 	Lexicon    lexiconCmd    `cmd:"" help:"Learn opinion words from texts, and score texts with them."`
 	Topics     topicsCmd     `cmd:"" help:"Show, chart and apply the topics of a topic model."`
 	Completion completionCmd `cmd:"" help:"Print the line that sets up completion in your shell."`
@@ -85,7 +87,7 @@ func dispatch(ctx context.Context, args []string, c *console) error {
 		kong.KindMapper(reflect.String, kong.MapperFunc(exactString)),
 		kong.Writers(c.out, c.log),
 		kong.Exit(func(int) { answered = true }),
-		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.BindTo(hub.WithProgress(ctx, c.download), (*context.Context)(nil)),
 	)
 	if err != nil {
 		return err

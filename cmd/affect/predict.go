@@ -15,12 +15,13 @@ import (
 )
 
 type predictCmd struct {
-	Model string `placeholder:"NAME|FILE" predictor:"file" help:"A ready model or a model file; by default zh-polarity or en-polarity, by the script of each text."`
+	Model string `placeholder:"NAME|FILE" predictor:"file" help:"A ready model, a model file, or a published classifier (a folder or hf:ORG/NAME); by default zh-polarity or en-polarity, by the script of each text."`
+	exactFlag
 	predictFlags
 }
 
 func (cmd *predictCmd) Run(ctx context.Context, c *console) error {
-	model, err := loadModel(cmd.Model)
+	model, err := cmd.open(ctx, cmd.Model)
 	if err != nil {
 		return err
 	}

@@ -1,11 +1,15 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 
+	"github.com/affect/affect/checkpoint/hub"
 	"github.com/affect/affect/emotion"
 )
 
@@ -20,6 +24,7 @@ type meter struct {
 	bar          *progressbar.ProgressBar
 	stage        string
 	total        int
+	first        int // what was done when the stage was first heard of
 	began, shown time.Time
 }
 
@@ -35,17 +40,18 @@ func (c *console) progress(p emotion.Progress) {
 	m, now := &c.meter, time.Now()
 	if p.Stage != m.stage || p.Total != m.total {
 		m.erase()
-		m.stage, m.total, m.began, m.shown = p.Stage, p.Total, now, now
+		m.stage, m.total, m.first, m.began, m.shown = p.Stage, p.Total, p.Done, now, now
 	}
 	switch waited := now.Sub(m.shown); {
 	case m.live && waited >= barInterval:
 		if m.bar == nil {
 			m.bar = c.newBar(p)
 		}
+		m.bar.Describe(plain(p.Stage) + m.timeLeft(p, now))
 		_ = m.bar.Set(p.Done) // progress is not worth failing for
 		m.shown = now
 	case !m.live && waited >= lineInterval:
-		fmt.Fprintf(c.log, "%s: %s\n", plain(p.Stage), describeProgress(p, now.Sub(m.began)))
+		fmt.Fprintf(c.log, "%s: %s%s\n", plain(p.Stage), shareDone(p), m.timeLeft(p, now))
 		m.shown = now
 	}
 }
@@ -57,7 +63,8 @@ func (c *console) newBar(p emotion.Progress) *progressbar.ProgressBar {
 	}
 	return progressbar.NewOptions(total,
 		progressbar.OptionSetWriter(c.log),
-		progressbar.OptionSetDescription(plain(p.Stage)),
+		progressbar.OptionSetPredictTime(false),
+		progressbar.OptionShowDescriptionAtLineEnd(),
 		progressbar.OptionSetWidth(20),
 		progressbar.OptionShowCount(),
 		progressbar.OptionSetSpinnerChangeInterval(0),
@@ -65,13 +72,54 @@ func (c *console) newBar(p emotion.Progress) *progressbar.ProgressBar {
 	)
 }
 
-func describeProgress(p emotion.Progress, elapsed time.Duration) string {
+func shareDone(p emotion.Progress) string {
 	if p.Done <= 0 || p.Total < p.Done {
 		return fmt.Sprint(p.Done, " so far")
 	}
-	share := float64(p.Done) / float64(p.Total)
-	left := time.Duration(float64(elapsed) * (1 - share) / share)
-	return fmt.Sprintf("%.0f%%, about %v left", 100*share, left.Round(time.Second))
+	return fmt.Sprintf("%.0f%%", 100*float64(p.Done)/float64(p.Total))
+}
+
+// timeLeft is a clause that follows the stage's name, or empty if there is no telling.
+func (m *meter) timeLeft(p emotion.Progress, now time.Time) string {
+	if p.Done <= m.first || p.Total < p.Done {
+		return ""
+	}
+	each := now.Sub(m.began) / time.Duration(p.Done-m.first)
+	takes := func(steps int) time.Duration { return (each * time.Duration(steps)).Round(time.Second) }
+	if p.Later == 0 {
+		return fmt.Sprintf(", about %v left", takes(p.Total-p.Done))
+	}
+	return fmt.Sprintf(", %v left, up to %v in all", takes(p.Total-p.Done), takes(p.Total-p.Done+p.Later))
+}
+
+// download shows the progress of a checkpoint's file.
+func (c *console) download(p hub.Progress) {
+	const mb = 1e6
+	c.progress(emotion.Progress{Stage: "downloading " + p.File + " (MB)", Done: int(p.Done / mb), Total: int(p.Total / mb)})
+	if p.Done == p.Total {
+		c.endBar()
+	}
+}
+
+// watched is a model that shows the progress of a batch.
+type watched struct {
+	emotion.Model
+	console *console
+}
+
+func (w watched) PredictBatch(ctx context.Context, docs []emotion.Document) (predictions []emotion.Prediction, _ error) {
+	const fewestRows = 256 // keep the cores busy
+	for part := range slices.Chunk(docs, max(len(docs)/100, fewestRows)) {
+		w.console.progress(emotion.Progress{Stage: "rows", Done: len(predictions), Total: len(docs)})
+		more, err := w.Model.PredictBatch(ctx, part)
+		if bad, ok := errors.AsType[*emotion.DocumentError](err); ok {
+			return nil, &emotion.DocumentError{Index: len(predictions) + bad.Index, Err: bad.Err}
+		} else if err != nil {
+			return nil, err
+		}
+		predictions = append(predictions, more...)
+	}
+	return predictions, nil
 }
 
 // endBar takes the bar off the screen, as is needed before printing results.

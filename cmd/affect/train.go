@@ -21,7 +21,7 @@ type trainCmd struct {
 	Model string `placeholder:"PRESET|SPEC.yaml" predictor:"model" help:"What to train; auto by default. 'affect models' lists the presets."`
 	Data  files  `sep:"none" required:"" placeholder:"FILE" predictor:"file" help:"Texts with labels or votes; may be repeated."`
 	Out   string `required:"" placeholder:"FILE" predictor:"file" help:"Where to save the model."`
-	From  string `placeholder:"MODEL" predictor:"file" help:"A trained model to go on training."`
+	From  string `placeholder:"MODEL" predictor:"file" help:"A trained model or a published classifier to go on training."`
 	threadsFlag
 	trainingFlags
 	dataFlags
@@ -29,16 +29,15 @@ type trainCmd struct {
 
 func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
 	began := time.Now()
-	var from emotion.Model
+	from, spec, err := cmd.start(ctx)
+	if err != nil {
+		return err
+	}
 	o := cmd.options(c)
-	if cmd.From != "" {
-		var err error
-		if from, err = loadModel(cmd.From); err != nil {
-			return err
-		}
+	if from != nil {
 		o.Labels = from.Labels()
 	}
-	family, err := cmd.family(cmp.Or(cmd.Model, cmd.From, defaultPreset))
+	family, err := cmd.family(cmp.Or(cmd.Model, spec))
 	if err != nil {
 		return err
 	}
@@ -66,6 +65,21 @@ func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
 	c.noticef("saved %s: %d labels from %d rows in %v",
 		cmd.Out, len(model.Labels()), len(lesson.data.Examples), time.Since(began).Round(10*time.Millisecond))
 	return nil
+}
+
+// start returns the model of --from, if any, and the name of the spec that goes with it.
+func (cmd *trainCmd) start(ctx context.Context) (from emotion.Model, spec string, err error) {
+	switch {
+	case cmd.From == "":
+		return nil, defaultPreset, nil
+	case cmd.Encoder != "":
+		return nil, "", usagef("--from keeps the model's own encoder, so --encoder does not go with it")
+	case isCheckpoint(cmd.From):
+		from, err = exactFlag{Exact: true}.open(ctx, cmd.From)
+		return from, "transformer", err
+	}
+	from, err = loadModel(cmd.From)
+	return from, cmd.From, err
 }
 
 // updates holds for a model file, which --from and --model may share with --out.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/transformer"
 )
 
 // trainingFlags are shared by train and eval --folds.
@@ -20,6 +21,7 @@ type trainingFlags struct {
 	Epochs    int      `group:"training" placeholder:"N" help:"The most passes over the data; exactly so many with --holdout 0."`
 	Seed      uint64   `group:"training" placeholder:"N" help:"The same seed gives the same model."`
 	Vectors   string   `group:"training" placeholder:"FILE" predictor:"file" help:"Word vectors to start from."`
+	Encoder   string   `group:"training" placeholder:"CHECKPOINT" predictor:"file" help:"A pretrained transformer to start from: a folder or hf:ORG/NAME."`
 	Unlabeled files    `sep:"none" group:"training" placeholder:"FILE" predictor:"file" help:"More text, for word vectors and lexicons."`
 	Set       []string `group:"training" placeholder:"PATH=VALUE" sep:"none" help:"Change an option; 'affect models NAME' shows them."`
 	Balance   bool     `group:"training" help:"Weigh rare labels up."`
@@ -28,11 +30,28 @@ type trainingFlags struct {
 
 // family returns the named preset or spec as the flags change it.
 func (f *trainingFlags) family(name string) (emotion.Family, error) {
-	family, err := parseFamily(name, f.Set...)
-	if err != nil || f.Vectors == "" {
-		return family, err
+	if isCheckpoint(name) {
+		return nil, usagef("to fine-tune a checkpoint, give --model transformer --encoder %s", name)
 	}
-	if family, err = parseFamily(name, append(slices.Clone(f.Set), "words.file="+f.Vectors)...); err != nil {
+	overrides := slices.Clone(f.Set)
+	family, err := parseFamily(name, overrides...)
+	if err != nil {
+		return nil, err
+	}
+	fits := func(override string) bool {
+		changed, err := parseFamily(name, append(overrides, override)...)
+		if err == nil {
+			family, overrides = changed, append(overrides, override)
+		}
+		return err == nil
+	}
+	if f.Encoder != "" && !fits("encoder="+f.Encoder) && !fits("text.encoder="+f.Encoder) {
+		return nil, usagef("--encoder needs a model with a transformer, such as transformer or auto, and does not fit %s", name)
+	}
+	if f.Vectors == "" {
+		return family, nil
+	}
+	if !fits("words.file=" + f.Vectors) {
 		return nil, usagef("--vectors needs a model with word vectors, such as textcnn, and does not fit %s", name)
 	}
 	_, err = os.Stat(f.Vectors) // a blend would miss the file only after training other members
@@ -106,6 +125,8 @@ func (l *lesson) review(err error) error {
 	switch {
 	case errors.As(err, new(*emotion.DevError)):
 		return l.dev.Locate(err)
+	case errors.Is(err, transformer.ErrNoCheckpoint):
+		return usagef("a transformer needs a checkpoint to start from, as in --encoder hf:sentence-transformers/all-MiniLM-L6-v2")
 	case err != nil:
 		return locate(err, "training on "+l.paths.String(), l.data)
 	case l.Unlabeled != nil && !l.usedUnlabeled.Load():

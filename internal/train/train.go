@@ -32,7 +32,7 @@ type Job struct {
 	Window int
 	// Validate rates the present weights, or is nil.
 	Validate func(ctx context.Context) (quality float64, summary string, err error)
-	Report   func(stage string, done, total int, result string)
+	Report   func(stage string, done, total, later int, result string)
 
 	nn.Optimizer
 	Schedule
@@ -106,7 +106,7 @@ func (r *run) epoch(ctx context.Context) error {
 	stage, stride := fmt.Sprintf("epoch %d/%d", r.Epoch, r.Epochs), max(r.stepsPerEpoch/averagedSteps, 4)
 	rows := shuffle(r.Rows, r.Batch, r.random(0))
 	for batch := range slices.Chunk(rows[min(r.Done*r.Batch, len(rows)):], r.Batch) {
-		r.Report(stage, r.Done, r.stepsPerEpoch, "")
+		r.Report(stage, r.Done, r.stepsPerEpoch, (r.Epochs-r.Epoch)*r.stepsPerEpoch, "")
 		r.keep(false)
 		if err := r.step(ctx, batch); err != nil {
 			return err
@@ -120,7 +120,7 @@ func (r *run) epoch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.Report(stage, r.Done, r.stepsPerEpoch, fmt.Sprintf("loss %.3f%s", r.Loss/float64(len(rows)), summary))
+	r.Report(stage, r.Done, r.stepsPerEpoch, 0, fmt.Sprintf("loss %.3f%s", r.Loss/float64(len(rows)), summary))
 	r.Epoch, r.Done, r.Loss = r.Epoch+1, 0, 0
 	return nil
 }
