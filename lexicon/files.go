@@ -80,6 +80,9 @@ func ReadList(r io.Reader) ([]string, error) { return readFrom(r, "list", tabs, 
 func ReadRules(r io.Reader) (Rules, error) { return readFrom(r, "rules", separators, sheet.rules) }
 
 func (s sheet) list() (words []string, _ error) {
+	if title := s.rows[0].Cells; len(title) == 2 && isNumber(title[1]) && len(s.rows) > 1 && len(s.rows[1].Cells) == 1 {
+		s.rows = s.rows[1:] // with the number of words, as HowNet's lists start
+	}
 	err := s.each(func(cells []string) error {
 		if len(cells) > 1 {
 			return fmt.Errorf("%.40q has another cell after it; a list has one word or phrase a line", cells[0])
@@ -94,16 +97,22 @@ func (s sheet) list() (words []string, _ error) {
 }
 
 func (s sheet) rules() (Rules, error) {
-	rules := Rules{}
+	rules, wordAt, roleAt, weightAt := Rules{}, 0, 1, 2
 	err := s.each(func(cells []string) (err error) {
-		word, rule := cells[0], Rule{Role(strings.ToLower(cell(cells, 1))), 1}
-		switch {
+		word, rule := cell(cells, wordAt), Rule{Role(strings.ToLower(cell(cells, roleAt))), 1}
+		switch h := header(cells); {
+		case len(rules) == 0 && h.find("role") >= 0 && h.find(wordNames...) >= 0:
+			wordAt, roleAt, weightAt = h.find(wordNames...), h.find("role"), h.find("weight")
+			if weightAt < 0 { // under another name
+				weightAt = max(wordAt, roleAt) + 1
+			}
+			return nil
 		case rule.Role == "":
 			return fmt.Errorf("%.40q has no role after it", word)
 		case rule.Role == "role": // a header
 			return nil
-		case cell(cells, 2) != "":
-			rule.Weight, err = parseNumber(cells[2])
+		case cell(cells, weightAt) != "":
+			rule.Weight, err = parseNumber(cells[weightAt])
 		}
 		if err = cmp.Or(err, checkWord(word), rule.check(word)); err == nil {
 			rules[word] = rule

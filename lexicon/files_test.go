@@ -46,6 +46,7 @@ func TestReadAsPeopleSave(t *testing.T) {
 		"commas":      "My lexicon\n\nid,Word,V.Mean.Sum\n1,好,1\n2,\"so so\",−0.5\n",
 		"semicolons":  "好;1,0\nso so;-0,5\n",
 		"named":       "Description,Word No.,Valence Mean\n好,7,1\nso so,8,-0.5\n",
+		"summed":      "好\t１\nso so\t－０．５\nTotal\t0.5\n",
 		"overridden":  "好\t-1\nso so\t-0.5\n好\t+1\n",
 	} {
 		if got, err := lexicon.Read(strings.NewReader(text)); err != nil || !maps.Equal(got, want) {
@@ -99,6 +100,24 @@ func TestLayouts(t *testing.T) {
 	}
 }
 
+func TestNotesOnTheFirstSheet(t *testing.T) {
+	book := excelize.NewFile()
+	must(book.NewSheet("words"))
+	if err := errors.Join(book.SetCellStr("Sheet1", "A1", "Read me"), book.SetSheetRow("words", "A1", &[]any{"grim", -1})); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := lexicon.Read(must(book.WriteToBuffer())); err != nil || !maps.Equal(got, lexicon.Lexicon{"grim": -1}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestRulesFollowTheirHeader(t *testing.T) {
+	got, err := lexicon.ReadRules(strings.NewReader("weight,role,word\n1.5,degree,very\n"))
+	if err != nil || !maps.Equal(got, lexicon.Rules{"very": {Role: "degree", Weight: 1.5}}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestScaleWithNoNegativeScoreIsAskedFor(t *testing.T) {
 	for _, text := range []string{"dank\t1.5\ncosy\t8\n", "terrible\t0.1\nlovely\t0.9\n", "bad,0\ngood,1\n", "词语,极性\n喜,1\n怒,2\n"} {
 		if _, err := lexicon.Read(strings.NewReader(text)); !errors.Is(err, lexicon.ErrScale) {
@@ -111,7 +130,7 @@ func TestScaleWithNoNegativeScoreIsAskedFor(t *testing.T) {
 }
 
 func TestReadList(t *testing.T) {
-	for _, text := range []string{";;;\n; credit\n;\n\na+\n一流\n", utf16("a+\r\n一流\r\n")} {
+	for _, text := range []string{";;;\n; credit\n;\n\na+\n一流\n", "正面词语\t2\n\na+\n一流\n", utf16("a+\r\n一流\r\n")} {
 		if got, err := lexicon.ReadList(strings.NewReader(text)); err != nil || !slices.Equal(got, []string{"a+", "一流"}) {
 			t.Errorf("%q: got %q, %v", text, got, err)
 		}

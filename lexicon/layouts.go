@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ var (
 	polarityNames = strings.Fields("极性 極性 情感极性 polarity")
 	classNames    = strings.Fields("emotion category affect sentiment polarity label 情感分类 情感 情绪 类别 极性")
 	positiveNames = strings.Fields("positive pos 正面 积极 褒义 正向")
+	totalNames    = strings.Fields("Total TOTAL 合计 总计")
 	negativeNames = strings.Fields("negative neg 负面 消极 贬义 负向")
 )
 
@@ -163,14 +165,18 @@ type entry func(cells []string) (word string, score float64, err error)
 
 // scores reads every row. Of a repeated word, the last score counts.
 func (s sheet) scores(read entry) (Lexicon, error) {
-	l := Lexicon{}
+	l, sum, last := Lexicon{}, 0.0, ""
 	err := s.each(func(cells []string) error {
 		word, score, err := read(cells)
 		if err = cmp.Or(err, checkWord(word)); err == nil {
-			l[word] = score
+			l[word], sum, last = score, sum+score, word
 		}
 		return err
 	})
+	// A spreadsheet's sum would shrink all the scores.
+	if total := l[last]; slices.Contains(totalNames, last) && len(l) > 2 && math.Abs(sum-2*total) < 1e-6 {
+		delete(l, last)
+	}
 	return l, err
 }
 

@@ -10,6 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/width"
+
 	"github.com/affect/affect/internal/wordfile"
 )
 
@@ -104,7 +106,7 @@ func checkWord(word string) error {
 var plainNumber = strings.NewReplacer(",", ".", "−", "-")
 
 func parseNumber(cell string) (float64, error) {
-	x, err := strconv.ParseFloat(plainNumber.Replace(cell), 64)
+	x, err := strconv.ParseFloat(plainNumber.Replace(width.Narrow.String(cell)), 64)
 	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
 		return 0, fmt.Errorf("%.40q is not a number such as -0.5", cell)
 	}

@@ -47,7 +47,7 @@ func openList(r io.Reader, name string, o Options) (next func() (Row, error), _ 
 		return nil, err
 	}
 	if f.Zip {
-		return openFirstSheet(f, o.Sheet)
+		return openFirstSheet(f, o.Sheet, len(o.Separators) != 1)
 	}
 	lines, err := f.Lines()
 	if err != nil {

@@ -98,19 +98,39 @@ func (b *workbook) openTable(entry sheetEntry, l Layout) (*Table, error) {
 	return t, nil
 }
 
-func openFirstSheet(f *textfile.File, name string) (next func() (Row, error), _ error) {
+// openFirstSheet finds one with rows. For a list of several columns, it passes over a sheet of notes in one.
+func openFirstSheet(f *textfile.File, name string, columns bool) (next func() (Row, error), _ error) {
 	book, err := openWorkbook(f, name)
 	if err != nil {
 		return nil, err
 	}
 	for _, entry := range book.sheets {
-		if s, err := book.openSheet(entry); err == nil {
-			return s.next, nil
-		} else if ignoreEOF(err) != nil {
+		switch s, err := book.openSheet(entry); {
+		case ignoreEOF(err) != nil:
 			return nil, err
+		case err != nil:
+		case !columns || book.hasColumns(entry):
+			return s.next, nil
+		case next == nil:
+			next = s.next
 		}
 	}
-	return nil, io.EOF
+	if next == nil {
+		return nil, io.EOF
+	}
+	return next, nil
+}
+
+// hasColumns is also true of a damaged sheet, so that reading it reports the fault.
+func (b *workbook) hasColumns(entry sheetEntry) bool {
+	s, err := b.openSheet(entry)
+	for i := 0; i < titleRows && err == nil; i++ {
+		var row Row
+		if row, err = s.next(); filled(row.Cells) > 1 {
+			return true
+		}
+	}
+	return ignoreEOF(err) != nil
 }
 
 // openWorkbook keeps the named sheet, or else the visible ones.
