@@ -22,6 +22,16 @@ const dayParts = `凌晨|清晨|早上|早晨|上午|中午|下午|傍晚|晚上
 // cutClock finds the time since midnight in text, and reports whether that is a real one.
 // Without any, all of text comes before it.
 func cutClock(text string) (before string, clock time.Duration, after string, ok bool) {
+	if day, plain, _ := strings.CutLast(text, " "); !hasWords(day) && !strings.Contains(day, ":") { // as most are, and quickly
+		for _, layout := range []string{"15:04", time.TimeOnly} {
+			if t, err := time.Parse(layout, plain); err == nil {
+				return day, t.Sub(t.Truncate(24 * time.Hour)), "", true
+			}
+		}
+		if plain == "" {
+			return day, 0, "", true
+		}
+	}
 	text = compactClock.ReplaceAllString(text, "$1 $2:$3:$4")
 	spans := clockPattern.FindStringSubmatchIndex(text)
 	if spans == nil {

@@ -42,17 +42,23 @@ var (
 // dateParser reads the times of one file. Those without a zone are UTC, so that
 // a file reads the same on every machine.
 type dateParser struct {
-	order DateOrder
-	given bool // by the user, not by another row
+	order  DateOrder
+	given  bool // by the user, not by another row
+	layout int  // of the usual ones, the last that fitted
 
 	lookAhead func() DateOrder // finds what later rows show; nil for a pipe
 	places    map[string]*time.Location
 }
 
+// usualLayouts are those that programs write, Twitter's last. They spare most files the slower search for a date's parts.
+var usualLayouts = [...]string{time.RFC3339, time.DateTime, time.DateOnly, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", "2006/1/2 15:04", time.RubyDate}
+
 // parse reads all of a value or refuses it.
 func (p *dateParser) parse(value string) (time.Time, error) {
-	for _, layout := range [...]string{time.RFC3339, time.DateTime, time.DateOnly} {
-		if t, err := time.Parse(layout, value); err == nil {
+	for i := range usualLayouts {
+		i = (i + p.layout) % len(usualLayouts)
+		if t, err := time.Parse(usualLayouts[i], value); err == nil {
+			p.layout = i
 			return t, nil
 		}
 	}

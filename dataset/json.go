@@ -27,43 +27,59 @@ func openJSON(f *textfile.File, first string, c Columns) (source, error) {
 	rows := &jsonRows{columns: c, paths: c.paths()}
 	// Only the start of a long line is known.
 	if spansLines.MatchString(first) && (first[0] == '[' || len(first) < 4<<10) {
-		rows.values = jsonValues(f)
+		rows.values = rows.spanning(f)
 	} else if lines, err := f.Lines(); err == nil {
-		rows.values = jsonLines(lines)
+		rows.values = rows.lineByLine(lines)
 	} else {
 		return source{}, err
 	}
 	return source{keyed: true, next: rows.next}, nil
 }
 
-func jsonLines(lines *textfile.Lines) func() ([]byte, Position, error) {
-	return func() ([]byte, Position, error) {
+func (j *jsonRows) lineByLine(lines *textfile.Lines) func() (record, error) {
+	return func() (record, error) {
 		for {
 			line, err := lines.Bytes()
-			if line = bytes.TrimSpace(line); err != nil || len(line) > 0 {
-				return line, lines.Position, err
+			if err != nil {
+				return record{}, err
+			} else if line = bytes.TrimSpace(line); len(line) > 0 {
+				return j.record(line, lines.Position)
 			}
 		}
 	}
 }
 
-// jsonValues streams the elements of an array, or objects that span lines.
-func jsonValues(f *textfile.File) func() ([]byte, Position, error) {
+// spanning streams the elements of an array, or objects that span lines.
+func (j *jsonRows) spanning(f *textfile.File) func() (record, error) {
 	input := &lineCounter{r: transform.NewReader(f, &mender{}), File: f.Name, Line: 1}
 	decoder := jsontext.NewDecoder(input, lenient)
-	return func() (_ []byte, _ Position, err error) {
+	return func() (rec record, err error) {
 		for err == nil && decoder.PeekKind() == [...]jsontext.Kind{'[', ']'}[decoder.StackDepth()] {
 			_, err = decoder.ReadToken()
 		}
-		value, err := decoder.ReadValue()
-		offset := decoder.InputOffset() - int64(len(value))
+		var other jsontext.Value // than an object, which is split as it is read
+		if decoder.PeekKind() == '{' {
+			_, _ = decoder.ReadToken() // just seen
+			input.advance(decoder.InputOffset())
+			rec.columns, err = j.readMembers(decoder, true)
+		} else {
+			other, err = decoder.ReadValue()
+			input.advance(decoder.InputOffset() - int64(len(other)))
+		}
+		rec.Position = input.Position
+		end := decoder.InputOffset()
 		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			offset, err = syntax.ByteOffset, jsonError(err)
+			end, err = syntax.ByteOffset, jsonError(err)
 		}
-		if passed := input.advance(offset); !utf8.Valid(value) || err != nil && !utf8.Valid(passed) {
-			err = textfile.ErrEncoding
+		switch {
+		case !utf8.Valid(input.advance(end)):
+			return rec, textfile.At(rec.Position, textfile.ErrEncoding)
+		case err != nil:
+			return rec, textfile.At(input.Position, err)
+		case other != nil:
+			return j.record(other, rec.Position)
 		}
-		return value, input.Position, textfile.At(input.Position, err)
+		return rec, nil
 	}
 }
 
@@ -72,21 +88,21 @@ type lineCounter struct {
 	Position
 	r      io.Reader
 	offset int64
-	ahead  []byte // read beyond offset
+	ahead  bytes.Buffer // read beyond offset
 }
 
 func (c *lineCounter) Read(p []byte) (int, error) {
-	if len(c.ahead) > MaxRowBytes {
+	if c.ahead.Len() > MaxRowBytes {
 		return 0, textfile.ErrLongRow
 	}
 	n, err := c.r.Read(p)
-	c.ahead = append(c.ahead, p[:n]...)
+	c.ahead.Write(p[:n])
 	return n, err
 }
 
 func (c *lineCounter) advance(to int64) (passed []byte) {
-	n := min(max(to-c.offset, 0), int64(len(c.ahead)))
-	passed, c.ahead, c.offset = c.ahead[:n], c.ahead[n:], c.offset+n
+	passed = c.ahead.Next(int(max(to-c.offset, 0)))
+	c.offset += int64(len(passed))
 	c.Line += bytes.Count(passed, []byte("\n"))
 	return passed
 }
@@ -102,42 +118,45 @@ type jsonParser struct {
 
 // members lists those of an object, or the elements of an array named by their indexes.
 func (p *jsonParser) members(data []byte) ([]Column, error) {
-	p.input, p.found = *bytes.NewBuffer(data), p.found[:0]
+	p.input = *bytes.NewBuffer(data)
 	p.decoder.Reset(&p.input, lenient)
 	start, err := p.decoder.ReadToken()
 	kind := start.Kind()
-	if err == nil && kind != '{' && kind != '[' {
+	if err != nil {
+		return nil, jsonError(err)
+	} else if kind != '{' && kind != '[' {
 		return nil, fmt.Errorf("expected a JSON object, found %s", textfile.Quote(string(data)))
 	}
-	for err == nil && p.decoder.PeekKind() != '}' && p.decoder.PeekKind() != ']' {
-		err = p.readMember(kind == '{')
-	}
-	if err == nil {
-		_, err = p.decoder.ReadToken()
-	}
+	members, err := p.readMembers(&p.decoder, kind == '{')
 	if err != nil {
 		return nil, jsonError(err)
 	}
 	if rest := bytes.TrimSpace(data[p.decoder.InputOffset():]); len(rest) > 0 {
 		return nil, fmt.Errorf("not valid JSON: %s after its end", textfile.Quote(string(rest)))
 	}
-	return slices.Clone(p.found), nil
+	return members, nil
 }
 
-func (p *jsonParser) readMember(named bool) error {
-	name := strconv.Itoa(len(p.found))
-	if named {
-		key, err := p.decoder.ReadValue()
-		if err != nil {
-			return err
+// readMembers reads to the end of the object or array that has just started.
+func (p *jsonParser) readMembers(decoder *jsontext.Decoder, named bool) ([]Column, error) {
+	p.found = p.found[:0]
+	for kind := decoder.PeekKind(); kind != '}' && kind != ']'; kind = decoder.PeekKind() {
+		name := strconv.Itoa(len(p.found))
+		if named {
+			key, err := decoder.ReadValue()
+			if err != nil {
+				return nil, err
+			}
+			name = p.name(p.unquote(key))
 		}
-		name = p.name(p.unquote(key))
-	}
-	value, err := p.decoder.ReadValue()
-	if err == nil {
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return nil, err
+		}
 		p.found = append(p.found, p.column(name, value))
 	}
-	return err
+	_, err := decoder.ReadToken()
+	return slices.Clone(p.found), err
 }
 
 func (p *jsonParser) name(key []byte) string {
@@ -158,7 +177,7 @@ func (p *jsonParser) column(name string, value jsontext.Value) Column {
 	if value.Kind() == '"' {
 		return Column{Name: name, Value: string(p.unquote(value))}
 	}
-	if bytes.IndexByte(value, '\n') >= 0 || bytes.IndexByte(value, '\r') >= 0 {
+	if kind := value.Kind(); (kind == '{' || kind == '[') && (bytes.IndexByte(value, '\n') >= 0 || bytes.IndexByte(value, '\r') >= 0) {
 		p.scratch, _ = jsontext.AppendFormat(p.scratch[:0], value, lenient)
 		value = p.scratch
 	}

@@ -18,7 +18,7 @@ import (
 // jsonRows finds the rows in a file's JSON values.
 type jsonRows struct {
 	jsonParser
-	values  func() ([]byte, Position, error)
+	values  func() (record, error)
 	columns Columns
 	paths   []string
 
@@ -48,19 +48,20 @@ func (j *jsonRows) nextFlat() (rec record, err error) {
 		rec, j.unfolded = j.unfolded[0], j.unfolded[1:]
 		return rec, nil
 	}
-	value, position, err := j.values()
-	if err != nil {
-		return rec, err
-	}
 	first := !j.started
-	j.started, rec.Position = true, position
-	if rec.columns, err = j.row(value); err != nil {
-		return rec, textfile.BadRow(position, err)
-	}
-	if first {
+	j.started = true
+	if rec, err = j.values(); err == nil && first {
 		return j.unfold(rec)
 	}
-	return rec, nil
+	return rec, err
+}
+
+func (j *jsonRows) record(value []byte, position Position) (record, error) {
+	columns, err := j.row(value)
+	if err != nil {
+		return record{}, textfile.BadRow(position, err)
+	}
+	return record{Position: position, columns: columns}, nil
 }
 
 // row reads an object, a text, or spaCy's pair of a text and an object.
@@ -117,7 +118,7 @@ func (j *jsonRows) unfold(whole record) (record, error) {
 	if err != nil || len(rows) == 0 {
 		return whole, textfile.At(whole.Position, err)
 	}
-	if _, _, err := j.values(); !errors.Is(err, io.EOF) {
+	if _, err := j.values(); !errors.Is(err, io.EOF) {
 		return whole, textfile.At(whole.Position, cmp.Or(err, textfile.Needs(
 			fmt.Errorf("expected a row with one text, found lists or objects in %s", textfile.Quote(columnNames(whole.columns)...)), roleText.option())))
 	}

@@ -95,19 +95,20 @@ func (s *Set) add(ctx context.Context, input Input, o *Options) error {
 		rows = readerRows(input.Reader, input.Name, *o, learning)
 	}
 	start := len(s.Examples)
+	examples, positions := pile[emotion.Example]{s.Examples}, pile[Position]{s.Positions}
+	count := start
 	for row, err := range rows {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if len(s.Examples) == MaxRows {
+		if count++; count > MaxRows {
 			return fmt.Errorf("%s: over %d rows, the limit for data held in memory", input.Name, MaxRows)
 		}
-		if n := len(s.Examples); n == cap(s.Examples) { // append's smaller steps would copy each five times
-			s.Examples, s.Positions = slices.Grow(s.Examples, min(n, MaxRows-n)), slices.Grow(s.Positions, min(n, MaxRows-n))
-		}
-		s.Examples, s.Positions = append(s.Examples, row.Example), append(s.Positions, row.Position)
+		examples.add(row.Example)
+		positions.add(row.Position)
 		s.columns = row.Columns
 	}
+	s.Examples, s.Positions = slices.Concat(examples...), slices.Concat(positions...)
 	if start == len(s.Examples) || o.Unlabeled {
 		return nil
 	}
@@ -116,6 +117,18 @@ func (s *Set) add(ctx context.Context, input Input, o *Options) error {
 		return err
 	}
 	return file.readIndicators(o)
+}
+
+// pile collects items in blocks, to be copied once; append would copy each five times.
+type pile[T any] [][]T
+
+func (p *pile[T]) add(item T) {
+	const block = 1024
+	if last := (*p)[len(*p)-1]; len(last) == cap(last) {
+		*p = append(*p, make([]T, 0, block))
+	}
+	last := &(*p)[len(*p)-1]
+	*last = append(*last, item)
 }
 
 // settleLabels gives all the examples one kind of label, spelled one way.
