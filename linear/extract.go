@@ -135,7 +135,7 @@ func (e *extractor) addSideText(field, text string, into *passage, salts ...uint
 func (e *extractor) read(text string, into *passage) error {
 	tokens := &into.tokens
 	tokens.Reset()
-	if err := e.Tokenizer.Tokenize(e.respell(text), tokens); err != nil {
+	if err := e.Tokenizer.Tokenize(e.spellings.apply(text), tokens); err != nil {
 		return err
 	}
 	words := slices.Grow(into.words[:0], tokens.Len())[:tokens.Len()]
@@ -154,20 +154,6 @@ func (e *extractor) read(text string, into *passage) error {
 	}
 	into.words = words
 	return nil
-}
-
-// respell applies the spellings, keeping every byte where it is.
-func (e *extractor) respell(text string) string {
-	if len(e.Spellings) == 0 {
-		return text
-	}
-	letters := []byte(text)
-	for i, from := range text {
-		if to, ok := e.Spellings[from]; ok {
-			utf8.EncodeRune(letters[i:], to)
-		}
-	}
-	return string(letters)
 }
 
 func (e *extractor) add(h uint64, strength float32, from span) { e.addKey(keyOf(h), strength, from) }

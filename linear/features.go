@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/tokenize"
@@ -25,10 +24,7 @@ type Features struct {
 	Contrast   float64           `yaml:"contrast" default:"2" min:"1" max:"100" help:"how many times more a sentence counts after a 'but' than before it"`
 	Fields     []string          `yaml:"fields" help:"any of text, aspect, article, context, user, product, votes and extra.COLUMN (default: those that the data has, but no extra column; naming only extra columns adds them)"`
 
-	// Spellings gives characters that are read as others, such as traditional
-	// Chinese ones as simplified. The two must be equally long in UTF-8, so that
-	// evidence points at the right words.
-	Spellings map[rune]rune `yaml:"-"`
+	spellings spellings
 }
 
 // longText is the mean number of words from which texts count as long.
@@ -41,7 +37,7 @@ func (f *Features) FillParts() {
 	f.Tokenizer = cmp.Or[emotion.Tokenizer](f.Tokenizer, tokenize.Unicode{})
 }
 
-// Validate checks Fields and Spellings.
+// Validate checks Fields.
 func (f Features) Validate() error {
 	if len(f.Fields) > maxFields {
 		return fmt.Errorf("there are %d fields; the limit is %d", len(f.Fields), maxFields)
@@ -52,11 +48,6 @@ func (f Features) Validate() error {
 		}
 		if slices.Contains(f.Fields[:i], name) {
 			return fmt.Errorf("field %q is named twice", name)
-		}
-	}
-	for from, to := range f.Spellings {
-		if size := utf8.RuneLen(from); size < 0 || size != utf8.RuneLen(to) || from == utf8.RuneError {
-			return fmt.Errorf("%q cannot be read as %q: they must be characters of one length in UTF-8", from, to)
 		}
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/emotiontest"
 	"github.com/affect/affect/linear"
+	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize"
 )
 
@@ -294,11 +295,25 @@ func wantEvidenceToAddUp(t *testing.T, scorer emotion.Scorer) {
 	}
 }
 
-func TestSpellingsAreSaved(t *testing.T) {
-	family := linear.NGram{Spellings: map[rune]rune{'開': '开'}}
-	model := reloaded(t, fit(t, family, []emotion.Example{labelled("开", "a"), labelled("关", "b")}, emotion.Training{}))
-	if a, b := predict(t, model, "開").Scores["a"], predict(t, model, "开").Scores["a"]; a != b || a <= 0.5 {
+func TestAStoredModelKeepsItsSpellings(t *testing.T) {
+	model := fit(t, linear.NGram{}, []emotion.Example{labelled("x", "a"), labelled("y", "b")}, emotion.Training{})
+	respelled := func(pairs ...rune) (*emotion.Trained, error) {
+		state := store.New()
+		if err := model.Save(state); err != nil {
+			t.Fatal(err)
+		}
+		state.Sub("scorer").Put("spellings", pairs)
+		return emotion.Restore(model.Scorer().Family(), state)
+	}
+	old, err := respelled('z', 'x')
+	if err != nil {
+		t.Fatal(err)
+	}
+	if a, b := predict(t, reloaded(t, old), "z").Scores["a"], predict(t, model, "x").Scores["a"]; a != b || a <= 0.5 {
 		t.Errorf("scores %v and %v", a, b)
+	}
+	if _, err := respelled('é', 'e'); err == nil || !strings.Contains(err.Error(), "one length") {
+		t.Errorf("error %v", err)
 	}
 }
 
@@ -307,7 +322,6 @@ func TestRefusals(t *testing.T) {
 		`unknown field "txt"`:          {Fields: []string{"txt"}},
 		"named twice":                  {Fields: []string{"text", "text"}},
 		"no training row has any user": {Fields: []string{"user"}},
-		"one length":                   {Spellings: map[rune]rune{'é': 'e'}},
 	} {
 		_, err := linear.NGram{Features: features}.Fit(t.Context(), generate(20, plain), emotion.Training{})
 		if err == nil || !strings.Contains(err.Error(), want) {
@@ -330,7 +344,7 @@ func TestCancelling(t *testing.T) {
 }
 
 func FuzzExplain(f *testing.F) {
-	features := linear.Features{Tokenizer: tokenize.Unicode{}, Negation: "flip", Ending: new(2), Spellings: map[rune]rune{'開': '开'}}
+	features := linear.Features{Tokenizer: tokenize.Unicode{}, Negation: "flip", Ending: new(2)}
 	aspectual := emotiontest.Examples()[0]
 	aspectual.Aspect = "it"
 	model := fit(f, linear.NGram{Features: features}, append(emotiontest.Examples(), aspectual), emotion.Training{})

@@ -3,7 +3,6 @@ package linear
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
 	"sync"
 
@@ -97,11 +96,7 @@ func (s *scorer) Save(into store.Store) error {
 }
 
 func (s *scorer) saveTables(into store.Store) error {
-	var spellings []rune
-	for _, from := range slices.Sorted(maps.Keys(s.features.Spellings)) {
-		spellings = append(spellings, from, s.features.Spellings[from])
-	}
-	into.Put("spellings", spellings)
+	s.features.spellings.save(into)
 	into.Put("keys", s.index.keys)
 	into.Put("scales", s.scales)
 	s.table.save(into, s.width)
@@ -121,16 +116,9 @@ func restoreTables(features Features, from store.Store, target emotion.Target) (
 	if !features.settled() {
 		return nil, errors.New("the model does not say which features it reads")
 	}
-	spellings, err := from.Get[rune]("spellings")
-	if err != nil {
+	var err error
+	if features.spellings, err = restoreSpellings(from); err != nil {
 		return nil, err
-	}
-	features.Spellings = nil
-	if len(spellings) > 0 {
-		features.Spellings = map[rune]rune{}
-	}
-	for i := 1; i < len(spellings); i += 2 {
-		features.Spellings[spellings[i-1]] = spellings[i]
 	}
 	if err := features.Validate(); err != nil {
 		return nil, err
