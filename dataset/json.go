@@ -62,6 +62,7 @@ func (j *jsonRows) spanning(f *textfile.File) func() (record, error) {
 			_, _ = decoder.ReadToken() // just seen
 			input.advance(decoder.InputOffset())
 			rec.columns, err = j.readMembers(decoder, true)
+			rec.columns = slices.Clone(rec.columns)
 		} else {
 			other, err = decoder.ReadValue()
 			input.advance(decoder.InputOffset() - int64(len(other)))
@@ -117,6 +118,7 @@ type jsonParser struct {
 }
 
 // members lists those of an object, or the elements of an array named by their indexes.
+// The list is valid until the next call.
 func (p *jsonParser) members(data []byte) ([]Column, error) {
 	p.input = *bytes.NewBuffer(data)
 	p.decoder.Reset(&p.input, lenient)
@@ -156,7 +158,7 @@ func (p *jsonParser) readMembers(decoder *jsontext.Decoder, named bool) ([]Colum
 		p.found = append(p.found, p.column(name, value))
 	}
 	_, err := decoder.ReadToken()
-	return slices.Clone(p.found), err
+	return p.found, err
 }
 
 func (p *jsonParser) name(key []byte) string {
@@ -198,7 +200,7 @@ func (p *jsonParser) inside(c Column) []Column {
 		return nil
 	}
 	members, _ := p.members([]byte(c.Value)) // checked when the column was read
-	return members
+	return slices.Clone(members)
 }
 
 // member finds a column in any spelling of its name.

@@ -76,9 +76,10 @@ func (j *jsonRows) row(value []byte) ([]Column, error) {
 	}
 	switch {
 	case err != nil, value[0] == '{':
-		return columns, err
+		return slices.Clone(columns), err
 	case len(columns) == 2 && !columns[0].JSON && columns[1].object():
-		return append([]Column{{Name: "text", Value: columns[0].Value}}, j.inside(columns[1])...), nil
+		text := Column{Name: "text", Value: columns[0].Value}
+		return append([]Column{text}, j.inside(columns[1])...), nil
 	}
 	return nil, fmt.Errorf("expected a JSON object, found %s", textfile.Quote(string(value)))
 }

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// literal lists the members of JSON in a cell, or of a list or dict that Python printed there.
+// literal is members for JSON in a cell, or a list or dict that Python printed there.
 func (p *jsonParser) literal(cell string) ([]Column, error) {
 	members, err := p.members([]byte(cell))
 	if err != nil {

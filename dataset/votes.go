@@ -116,8 +116,13 @@ var (
 )
 
 func (p *countParser) parse(value string, isJSON bool) (float64, error) {
+	if isDigits(value) {
+		if count, err := strconv.Atoi(value); err == nil { // several times faster than ParseFloat
+			return float64(count), nil
+		}
+	}
 	number := value
-	if !isJSON && !isDigits(value) {
+	if !isJSON {
 		number = norm.NFKC.String(value)
 		mark, ok := p.markOf(number)
 		if !ok {

@@ -100,3 +100,16 @@ func TestApply(t *testing.T) {
 		t.Errorf("the labels are %s", got)
 	}
 }
+
+func FuzzPolarity(f *testing.F) {
+	for _, labels := range []string{"0,1", "-1,0,1", "1 star,四星,★★★☆☆", "Very Negative,好评", "10,50"} {
+		f.Add(labels)
+	}
+	f.Fuzz(func(t *testing.T, labels string) {
+		for label, name := range relabel.Polarity(strings.Split(labels, ","), []string{"neg", "neu", "pos"}) {
+			if name != "neg" && name != "neu" && name != "pos" {
+				t.Errorf("%q became %q, which the model lacks", label, name)
+			}
+		}
+	})
+}
