@@ -88,7 +88,7 @@ func (e *extractor) extract(doc *emotion.Document) error {
 			return err
 		}
 	}
-	e.add(pair(saltBias, 0), 1, span{})
+	e.add(pair(saltBias, 0), span{})
 	e.endGroup("", biasLength)
 	return nil
 }
@@ -109,7 +109,7 @@ func (e *extractor) addField(doc *emotion.Document, field string) error {
 		return e.addSideText(field, value, &e.side, hash(field), saltWords)
 	default:
 		category := pair(pair(0, hash(field)), hash(value))
-		e.add(category, 1, span{})
+		e.add(category, span{})
 		e.endGroup(field, categoryLength)
 		if field == userField {
 			// One person's "decent" is another's "great".
@@ -156,7 +156,7 @@ func (e *extractor) read(text string, into *passage) error {
 	return nil
 }
 
-func (e *extractor) add(h uint64, strength float32, from span) { e.addKey(keyOf(h), strength, from) }
+func (e *extractor) add(h uint64, from span) { e.addKey(keyOf(h), 1, from) }
 
 func (e *extractor) addKey(key uint32, strength float32, from span) {
 	e.features, e.values = append(e.features, key), append(e.values, strength)
@@ -190,7 +190,7 @@ func (e *extractor) endWordGroup(field string, length float32) {
 func (e *extractor) addText() {
 	words := e.text.words
 	if len(words) == 0 {
-		e.add(pair(saltEmpty, 0), 1, span{})
+		e.add(pair(saltEmpty, 0), span{})
 		e.endWordGroup(textField, 1)
 		return
 	}
@@ -200,9 +200,9 @@ func (e *extractor) addText() {
 	}
 	e.addLetters(words, 0)
 	if n := len(words); e.Words > 1 {
-		e.add(pair(saltFirst, words[0].Hash), 1, span{0, 1})
-		e.add(pair(saltLast, words[n-1].Hash), 1, span{n - 1, n})
-		e.add(pair(pair(saltLength, 0), uint64(math.Ilogb(float64(n)*float64(n)))), 1, span{0, n})
+		e.add(pair(saltFirst, words[0].Hash), span{0, 1})
+		e.add(pair(saltLast, words[n-1].Hash), span{n - 1, n})
+		e.add(pair(pair(saltLength, 0), uint64(math.Ilogb(float64(n)*float64(n)))), span{0, n})
 	}
 	e.endWordGroup(textField, 1)
 	if *e.Ending > 0 {
@@ -284,7 +284,7 @@ func (e *extractor) addVotes(votes map[string]float64) {
 	}
 	for _, name := range e.names {
 		if votes[name] > 0 {
-			e.add(pair(pair(0, hash(votesField)), hash(name)), 1, span{})
+			e.add(pair(pair(0, hash(votesField)), hash(name)), span{})
 			e.endGroup(votesField, votesLength*float32(votes[name]/total))
 		}
 	}

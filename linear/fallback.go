@@ -100,7 +100,7 @@ func (s *scorer) sideParts(bags []bag) []float32 {
 
 func (f *fallback) save(into store.Store, width int) {
 	if f != nil {
-		f.table.save(into, width)
+		f.saveWeights(into, width)
 		into.Put("parts", f.parts)
 	}
 }

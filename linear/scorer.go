@@ -99,7 +99,7 @@ func (s *scorer) saveTables(into store.Store) error {
 	s.features.spellings.save(into)
 	into.Put("keys", s.index.keys)
 	into.Put("scales", s.scales)
-	s.table.save(into, s.width)
+	s.saveWeights(into, s.width)
 	s.fallback.save(into.Sub("fallback"), s.width)
 	return s.rules.Save(into.Sub("rules"))
 }

@@ -36,7 +36,7 @@ func (t table) score(b *bag, scores []float32) {
 	}
 }
 
-func (t table) save(into store.Store, width int) {
+func (t table) saveWeights(into store.Store, width int) {
 	into.Put("weights", t.weights, len(t.weights)/width, width)
 	into.Put("unit", []float32{t.unit})
 }

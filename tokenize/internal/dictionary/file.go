@@ -139,7 +139,7 @@ func parseEntry(line string, mixed bool) (word string, count int, err error) {
 	if len(fields) == 1 && rest != fields[0] && strings.IndexAny(rest, ",;") == 0 {
 		return "", 0, fmt.Errorf("%.40q must have spaces or tabs between its columns", fields[0])
 	}
-	if rest != "" && !(mixed && isMixed(fields[0])) || len(fields[0]) > scan.MaxWord {
+	if usable := rest == "" || mixed && isMixed(fields[0]); !usable || len(fields[0]) > scan.MaxWord {
 		return "", 0, nil
 	}
 	if len(fields) == 1 || len(fields) == 2 && isTag(fields[1]) {
