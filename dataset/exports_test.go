@@ -41,6 +41,7 @@ var exports = map[string][]string{
 		`{"message":"ok","data":{"page":1,"comments":[{"text":"a","label":"joy"},{"text":"b","label":"anger"}]}}`,
 		`{"message":"a","label":"joy","data":{"likes":1}}` + "\n" + `{"message":"b","label":"anger","data":{"likes":2}}`,
 		`[{"data":{"$undefined$":"a"},"label":"joy"},{"data":{"$undefined$":"b"},"label":"anger"}]`,
+		`[{"text":"a","_input_hash":1,"accept":["joy"],"answer":"accept"},{"text":"b","_input_hash":2,"accept":["anger"],"answer":"accept"}]`,
 		"rating,verified_reviews,feedback\njoy,a,1\nanger,b,0\n",
 		"text,joy,anger\na,True,False\nb,False,True\n",
 		"用户评价内容,评价类型\na,joy\nb,anger\n",
@@ -102,6 +103,7 @@ func TestNoJunkLabels(t *testing.T) {
 		labelled("label", `"{\"choices\": [\"a"`):                      ":1:…not valid JSON",
 		task("a", joy) + "\n" + task("b", joy, anger):                  ":2:…majority",
 		"text,joy,anger\n" + strings.Repeat("a,1,0\n", 11) + "b,l,0\n": `:13:…"l"`,
+		`{"text":"a","_input_hash":1,"label":"joy","answer":"reject"}`: `:1:…"reject"`,
 		"__label__joy,真好\n":                                            ":1:…no text",
 	} {
 		_, err := read("stdin", content, options{})

@@ -35,6 +35,7 @@ func (j *jsonRows) next() (record, error) {
 		return record{}, err
 	}
 	j.readTask(&rec)
+	readProdigy(&rec)
 	for _, path := range j.paths {
 		if column, ok := j.follow(rec.columns, path); ok {
 			rec.columns = append(rec.columns, column)
