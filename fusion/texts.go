@@ -49,6 +49,7 @@ type Context struct {
 	Sentence emotion.SentenceEncoder `yaml:"sentence" help:"reads the words (default: a bidirectional gru of 32 units with attention)"`
 	Document emotion.DocumentEncoder `yaml:"document" help:"reads the sentences; none makes the context one sentence"`
 	Join     emotion.Join            `yaml:"join" default:"concat" oneof:"concat product condition" help:"how it meets the text"`
+	Optional bool                    `yaml:"optional" help:"a row with no context lacks this source, and does not read its own text"`
 }
 
 func (Context) String() string { return "context" }
@@ -58,12 +59,16 @@ func (c *Context) FillParts() {
 	c.Sentence = cmp.Or[emotion.SentenceEncoder](c.Sentence, encoders.GRU{Units: 32, Bidirectional: true, Pool: encoders.Attention})
 }
 
-// Has implements [emotion.SideSource]: there is always something to read.
-func (Context) Has(*emotion.Document) bool { return true }
+// Has implements [emotion.SideSource].
+func (c Context) Has(doc *emotion.Document) bool { return !c.Optional || hasContext(doc) }
+
+func hasContext(doc *emotion.Document) bool {
+	return slices.ContainsFunc(doc.Context, func(sentence string) bool { return !blank(sentence) })
+}
 
 // AppendTexts implements [emotion.TextSource].
 func (Context) AppendTexts(texts []string, doc *emotion.Document) []string {
-	if slices.ContainsFunc(doc.Context, func(sentence string) bool { return !blank(sentence) }) {
+	if hasContext(doc) {
 		return append(texts, doc.Context...)
 	}
 	return append(texts, doc.Text)

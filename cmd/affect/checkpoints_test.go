@@ -30,7 +30,7 @@ func TestFineTuning(t *testing.T) {
 	train := func(flags ...string) result {
 		return affect(t, "", append([]string{"train", "--data", data, "--holdout", "0", "--out", out}, flags...)...)
 	}
-	train("--model", "transformer", "--encoder", folder, "--set", "text.rate=0.003", "--epochs", "60").expect(t, 0, "saved")
+	train("--model", "transformer", "--encoder", folder, "--set", "text.rate=0.003", "--epochs", "60").expect(t, 0, "left out: article, context,", "saved")
 	affect(t, "", "eval", "--model", out, "--data", data, "--json").expect(t, 0, `"accuracy":1,`)
 	affect(t, "", "embed", "texts", "--model", out, "good").expect(t, 0, `{"vector":[`)
 

@@ -1,9 +1,9 @@
-# A pretrained transformer, fine-tuned with the side sources that the rows have; set its checkpoint in text.encoder
+# A pretrained transformer, fine-tuned with the side sources that the rows have; its checkpoint is text.encoder
 type: network
 text: transformer
 sources:
   - {type: article, sentence: pool}
-  - context
+  - {type: context, optional: true}
   - votes
   - {type: user, dim: 32, join: concat}
   - {type: product, dim: 32, join: concat}
