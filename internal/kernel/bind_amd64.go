@@ -29,8 +29,11 @@ func bindAVX2() {
 	adam = adamAVX2
 	dropout = dropoutAVX2
 	tileFloat32 = tileFloat32AVX2
+	quantize = quantizeAVX2
 	magnitude = magnitudeAVX2
 	transposeBlock = transposeBlockAVX2
+	halve = halveAVX2
+	addHalvesAhead = addHalvesAheadAVX2
 	gelu = geluAVX2
 	geluGrad = geluGradAVX2
 	tanhGELU = tanhGELUAVX2
@@ -47,6 +50,10 @@ func bindAVX2() {
 	weighTopics = weighTopicsAVX2
 	pickTopics = pickTopicsAVX2
 	odds = oddsAVX2
+	tileShortSums = tileShortSumsAVX2
+	unsign = unsignAVX2
+	reach = reachAVX2
+	quantizeGroups = quantizeGroupsAVX2
 }
 
 func bindAVX512() {

@@ -10,5 +10,5 @@ var (
 // Halve rounds x, of even length, to the halves of dst.
 func Halve(dst, x []float32) { halve(dst, fit(x, 2*len(dst))) }
 
-// AddHalvesAhead is [AddAhead] for x and next that hold halves.
+// AddHalvesAhead is [AddAhead] for dst of even length, and x and next that hold halves.
 func AddHalvesAhead(dst, x, next []float32) { addHalvesAhead(dst, fit(x, (len(dst)+1)/2), next) }

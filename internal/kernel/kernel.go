@@ -13,6 +13,7 @@ type machine struct {
 	level          string
 	panel          int // the columns of a matrix tile
 	bfloat16, int8 bool
+	shortSums      bool // are its int8 products
 }
 
 var (

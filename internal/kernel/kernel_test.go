@@ -220,7 +220,7 @@ func TestProducts(t *testing.T) {
 func BenchmarkProduct(b *testing.B) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for precision, name := range []string{"float32", "bfloat16", "int8"} {
-		for _, shape := range [][3]int{{960, 128, 1536}, {960, 200, 800}, {480, 300, 200}, {96, 200, 100}, {18, 200, 800}, {1, 128, 512}} {
+		for _, shape := range [][3]int{{96, 384, 1536}, {96, 3072, 768}, {960, 128, 1536}, {960, 200, 800}, {480, 300, 200}, {96, 200, 100}, {18, 200, 800}, {1, 128, 512}} {
 			m, k, n := shape[0], shape[1], shape[2]
 			b.Run(fmt.Sprintf("%s/%dx%dx%d", name, m, k, n), func(b *testing.B) {
 				left, _ := guarded(r, m*k)

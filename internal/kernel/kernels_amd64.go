@@ -158,6 +158,9 @@ func tileInt8AVX512(rows int, cols int, depth int, a *float32, aRow int, aStep i
 func pairAVX512(dst []float32, low []float32, high []float32)
 
 //go:noescape
+func quantizeAVX2(dst []float32, x []float32, largest float32) float32
+
+//go:noescape
 func quantizeAVX512(dst []float32, x []float32, largest float32) float32
 
 //go:noescape
@@ -173,7 +176,13 @@ func transposeBlockAVX2(dst *float32, dstRow int, src *float32, srcRow int)
 func transposeBlockAVX512(dst *float32, dstRow int, src *float32, srcRow int)
 
 //go:noescape
+func halveAVX2(dst []float32, x []float32)
+
+//go:noescape
 func halveAVX512(dst []float32, x []float32)
+
+//go:noescape
+func addHalvesAheadAVX2(dst []float32, x []float32, next []float32)
 
 //go:noescape
 func addHalvesAheadAVX512(dst []float32, x []float32, next []float32)
@@ -283,3 +292,15 @@ func oddsAVX2(x []float32)
 
 //go:noescape
 func oddsAVX512(x []float32)
+
+//go:noescape
+func tileShortSumsAVX2(rows int, cols int, depth int, a *float32, aRow int, aStep int, b *float32, c *float32, cRow int, start *float32, startRow int, scales *float32, ahead int, aheadStep int)
+
+//go:noescape
+func unsignAVX2(panel []float32) float32
+
+//go:noescape
+func reachAVX2(x []float32, normWeight float32) float32
+
+//go:noescape
+func quantizeGroupsAVX2(dst []float32, x []float32, largest float32) float32

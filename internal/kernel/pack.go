@@ -39,7 +39,8 @@ var pair func(dst, low, high []float32)
 type Packed struct {
 	Rows, Cols int
 	precision  Precision
-	rotated    bool // by [Rotate], as the left factor must be too
+	rotated    bool    // by [Rotate], as the left factor must be too
+	normWeight float32 // for short sums; see [reachGo]
 	data       []float32
 }
 
@@ -55,9 +56,15 @@ func grow(buffer []float32, n int) []float32 {
 func (p *Packed) reset(rows, cols int, precision Precision) {
 	p.Rows, p.Cols, p.precision, p.rotated = rows, cols, precision.Supported(), false
 	p.data = grow(p.data, (cols+active.panel-1)/active.panel*p.panelSize())
+	if p.short() {
+		clear(p.data) // the padding is measured too
+	}
 }
 
 func (p *Packed) panelSize() int {
+	if p.short() {
+		return (Int8.header() + groups(p.Rows)*groupLanes) * active.panel
+	}
 	return (p.precision.header() + p.precision.lanes(p.Rows)) * active.panel
 }
 
@@ -75,6 +82,7 @@ func (p *Packed) Pack(b Matrix, precision Precision) {
 		panel := p.panel(col)
 		packRows(panel, b.Columns(col, col+panel.Cols), p.precision)
 	}
+	p.prepareShortSums()
 }
 
 func packRows(dst, src Matrix, precision Precision) {
@@ -112,6 +120,7 @@ func (p *Packed) packColumns(rows, cols int, precision Precision, s *Scratch, na
 		}
 		transpose(panel.Slice(p.precision.header(), panel.Rows), columns)
 	}
+	p.prepareShortSums()
 }
 
 var zeros [256]float32

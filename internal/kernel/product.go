@@ -66,7 +66,12 @@ func product(c, a Matrix, b *Packed, start Matrix, s *Scratch) {
 		start.check()
 	}
 	for row, end := range Blocks(a.Rows) {
-		left := s.narrow(a.Slice(row, end), b)
+		var left Matrix
+		if b.short() {
+			left = s.narrowToGroups(a.Slice(row, end), b)
+		} else {
+			left = s.narrow(a.Slice(row, end), b)
+		}
 		tiles(c.Slice(row, end), left.Data, left.Stride, 1, b, start.Slice(row, end), s.steps)
 	}
 }
@@ -114,6 +119,9 @@ func (s *Scratch) gather(a Matrix, precision Precision) Matrix {
 // tiles sets c to start + a·b. While one panel is in use, the next is fetched.
 func tiles(c Matrix, a []float32, aRow, aStep int, b *Packed, start Matrix, steps []float32) {
 	run := [...]tile{tileFloat32, tileBFloat16, tileInt8}[b.precision]
+	if b.short() {
+		run = tileShortSums
+	}
 	lanes, width, size := b.precision.lanes(b.Rows), active.panel, b.panelSize()
 	// Tiles share the rows evenly, since a very low one waits on its own sums.
 	count := (c.Rows + tileRows - 1) / tileRows

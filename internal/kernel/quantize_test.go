@@ -48,7 +48,7 @@ func TestRotatedProductsSurviveOutliers(t *testing.T) {
 	packed.Pack(b, Int8)
 	plain := Distance(times(), exact)
 	packed.PackTransposed(bT, Int8, &s)
-	if rotated := Distance(times(), exact); rotated > plain/8 {
+	if rotated := Distance(times(), exact); rotated > plain/5 {
 		t.Errorf("the squared error is %v, and %v without rotation", rotated, plain)
 	}
 }

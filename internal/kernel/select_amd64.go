@@ -14,11 +14,11 @@ func init() {
 		return
 	}
 	if most == "avx2" || !x86.HasAVX512F || !x86.HasAVX512DQ || !x86.HasAVX512BW || !x86.HasAVX512VL {
-		active = machine{level: "avx2", panel: 16}
+		active = machine{level: "avx2", panel: 16, int8: true, shortSums: true}
 		bindAVX2()
 		return
 	}
 	// Processors with AMX keep their fast bfloat16 there, not in the vector unit.
-	active = machine{"avx512", 64, x86.HasAVX512BF16 && !x86.HasAMXBF16, x86.HasAVX512VNNI}
+	active = machine{"avx512", 64, x86.HasAVX512BF16 && !x86.HasAMXBF16, x86.HasAVX512VNNI, false}
 	bindAVX512()
 }

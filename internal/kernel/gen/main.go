@@ -43,6 +43,7 @@ func main() {
 	transformer()
 	word2vec()
 	gibbs()
+	shortSums()
 	Generate()
 
 	var file strings.Builder
