@@ -59,6 +59,6 @@ func explain(ctx context.Context, path, text string) (emotion.Explanation, error
 	if err != nil {
 		return emotion.Explanation{}, err
 	}
-	doc := emotion.Document{Text: text, Extra: map[string]string{"shop": "shop1"}}
+	doc := emotion.Document{Text: text, Extra: map[string]string{"shop": "a new one"}}
 	return model.(emotion.Explainer).Explain(ctx, doc)
 }
