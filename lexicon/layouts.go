@@ -2,7 +2,6 @@ package lexicon
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -227,13 +226,8 @@ func signOf(class string) float64 {
 	return 0
 }
 
-var endsInNumber = regexp.MustCompile(` [-+]?\d+$`)
-
 // phraseScores reads rows with no header. Where spaces divide cells, they also divide a phrase.
 func (s sheet) phraseScores() (Lexicon, error) {
-	if s.mostly(func(cells []string) bool { return len(cells) == 2 && endsInNumber.MatchString(cells[0]) }) {
-		return nil, s.fault(errors.New("the scores seem to have decimal commas and spaces before them; put tabs there instead"))
-	}
 	s.rows = slices.DeleteFunc(s.rows, func(row wordfile.Row) bool { // whose word is white space
 		return len(row.Cells) == 1 && isNumber(row.Cells[0])
 	})

@@ -3,6 +3,7 @@ package table
 import (
 	"io"
 	"iter"
+	"regexp"
 	"strings"
 
 	"github.com/affect/affect/dataset/textfile"
@@ -71,6 +72,9 @@ func (o Options) isComment(line string) bool {
 	return o.Comment != "" && strings.HasPrefix(line, o.Comment) || DeclaredSeparator(line) != ""
 }
 
+// decimalComma matches a line such as "good 0,5", whose one comma divides no cells.
+var decimalComma = regexp.MustCompile(`^[^,]*\s[-+−]?\d+,\d+\s*$`)
+
 func (o Options) chooseSeparator(lines *textfile.Lines) (string, error) {
 	const sampleLines, sampleBytes = 200, 1 << 20
 	candidates := o.Separators
@@ -88,7 +92,7 @@ func (o Options) chooseSeparator(lines *textfile.Lines) (string, error) {
 		}
 		read, size = append(read, line), size+len(line)
 		for _, separator := range candidates {
-			if !o.isComment(line) && len(splitListed(line, separator)) > 1 {
+			if !o.isComment(line) && len(splitListed(line, separator)) > 1 && (separator != "," || !decimalComma.MatchString(line)) {
 				splits[separator]++
 			}
 		}
