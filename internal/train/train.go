@@ -49,6 +49,8 @@ type Job struct {
 type run struct {
 	Job
 	position
+	random               *rand.Rand
+	drawn                int // epochs
 	stepsPerEpoch        int
 	passCost, mostShards int
 	gradients            []*nn.Gradients // by shard
@@ -59,7 +61,7 @@ type run struct {
 // Run trains, and leaves the best weights in the parameters if it reports that
 // there are any, as it may even when ctx ends early.
 func (j Job) Run(ctx context.Context) (trained bool, err error) {
-	r := &run{Job: j, Epoch: 1, stepsPerEpoch: j.Steps(len(j.Rows))}
+	r := &run{Job: j, Epoch: 1, random: rand.New(rand.NewPCG(j.Seed, 0x747261696e)), stepsPerEpoch: j.Steps(len(j.Rows))}
 	if err := r.budget(ctx); err != nil {
 		return false, err
 	}
@@ -95,20 +97,27 @@ func (r *run) steps() int { return (r.Epoch-1)*r.stepsPerEpoch + r.Done }
 // keepsBest is false where the last weights are the best.
 func (r *run) keepsBest() bool { return r.Validate != nil || r.Average }
 
-// random returns the numbers of an epoch or of a step, which so depend on no earlier ones.
-func (r *run) random(step int) *rand.Rand {
-	return rand.New(rand.NewPCG(r.Seed, uint64(r.Epoch)<<32+uint64(step)))
+// draw returns the order of the present epoch's rows, and the seed of each of its
+// steps. A resumed run first draws those of the epochs that it skips.
+func (r *run) draw() (rows []Row, seeds []uint64) {
+	for ; r.drawn < r.Epoch; r.drawn++ {
+		rows, seeds = shuffle(r.Rows, r.Batch, r.random), seeds[:0]
+		for range r.stepsPerEpoch {
+			seeds = append(seeds, r.random.Uint64())
+		}
+	}
+	return rows, seeds
 }
 
 // epoch runs the rest of the present epoch.
 func (r *run) epoch(ctx context.Context) error {
 	const averagedSteps = 8 // of an epoch, spread evenly
 	stage, stride := fmt.Sprintf("epoch %d/%d", r.Epoch, r.Epochs), max(r.stepsPerEpoch/averagedSteps, 4)
-	rows := shuffle(r.Rows, r.Batch, r.random(0))
+	rows, seeds := r.draw()
 	for batch := range slices.Chunk(rows[min(r.Done*r.Batch, len(rows)):], r.Batch) {
 		r.Report(stage, r.Done, r.stepsPerEpoch, (r.Epochs-r.Epoch)*r.stepsPerEpoch, "")
 		r.keep(false)
-		if err := r.step(ctx, batch); err != nil {
+		if err := r.step(ctx, batch, seeds[r.Done]); err != nil {
 			return err
 		}
 		if (r.stepsPerEpoch-r.Done)%stride == 0 {
@@ -145,12 +154,12 @@ func (r *run) judge(ctx context.Context) (summary string, err error) {
 }
 
 // step learns from one batch.
-func (r *run) step(ctx context.Context, batch []Row) error {
+func (r *run) step(ctx context.Context, batch []Row, seed uint64) error {
 	shards := cutShards(batch, r.Shards, r.mostShards)
 	for len(r.gradients) < len(shards) {
 		r.gradients = append(r.gradients, new(nn.Gradients))
 	}
-	losses, seed := make([]float64, len(shards)), r.random(r.Done+1).Uint64()
+	losses := make([]float64, len(shards))
 	err := parallel.For(ctx, len(shards), func(worker, shard int) (err error) {
 		pass := nn.Pass{Mode: nn.Train, Precision: r.Precision, Seed: seed + uint64(shard), Gradients: r.gradients[shard]}
 		pass.Gradients.Reset()
