@@ -5,7 +5,8 @@ import "github.com/affect/affect/internal/kernel"
 // A packing is a precision, and whether the matrix is transposed.
 const (
 	transposed = 3
-	packings   = 2 * transposed
+	rotated    = 2 * transposed // in Int8, and not transposed
+	packings   = rotated + 1
 )
 
 // smallProduct is the size of weights below which rounding costs more than it saves.
@@ -23,6 +24,10 @@ func (g *Graph) precisionFor(w *Param) Precision {
 
 func (p *Param) pack(into *kernel.Packed, packing int, s *kernel.Scratch) {
 	switch precision := Precision(packing % transposed); {
+	case packing == rotated && p.rounded != nil:
+		into.PackRotated(p.rounded.Expand(0, p.Rows, new(kernel.Scratch)), s)
+	case packing == rotated:
+		into.PackRotated(p.Matrix, s)
 	case p.rounded != nil && packing >= transposed:
 		into.PackCompact(p.rounded, precision, s)
 	case p.rounded != nil:

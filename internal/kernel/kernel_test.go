@@ -203,10 +203,8 @@ func TestProducts(t *testing.T) {
 			}
 			packed.PackTransposed(bT, precision, &s)
 			check("PackTransposed", Matrix{zeros[:], m, n, 0}, func() { Product(c, a, &packed, nil, &s) })
-			if precision != Int8 {
-				check("TransposedProduct", Matrix{zeros[:], m, n, 0}, func() { TransposedProduct(c, aT, b, precision, &s) })
-				check("AddTransposedProduct", c, func() { AddTransposedProduct(c, aT, b, precision, &s) })
-			}
+			check("TransposedProduct", Matrix{zeros[:], m, n, 0}, func() { TransposedProduct(c, aT, b, precision, &s) })
+			check("AddTransposedProduct", c, func() { AddTransposedProduct(c, aT, b, precision, &s) })
 			compact := NewCompact(n, k, precision)
 			compact.Set(0, bT)
 			packed.PackCompact(compact, precision, &s)

@@ -24,6 +24,16 @@ func (p Precision) Supported() Precision {
 	return Float32
 }
 
+// Learning returns the precision in which rotated products (see [Rotate]) stand in for p in
+// training. Where bytes are the only fast form they serve for BFloat16: a transformer's
+// gradient then errs by a tenth to a quarter of what another draw of dropout changes.
+func (p Precision) Learning() Precision {
+	if p == BFloat16 && active.shortSums {
+		return Int8
+	}
+	return p.Supported()
+}
+
 // lanes is how many 32-bit lanes n numbers take.
 func (p Precision) lanes(n int) int { return (n + 1<<p - 1) >> p }
 
@@ -103,6 +113,21 @@ func packRows(dst, src Matrix, precision Precision) {
 func (p *Packed) PackTransposed(b Matrix, precision Precision, s *Scratch) {
 	b.check()
 	p.packColumns(b.Cols, b.Rows, precision, s, func(from, to int) Matrix { return s.narrow(b.Slice(from, to), p) })
+}
+
+// PackRotated makes p the matrix b, in Int8 and rotated as by [Packed.PackTransposed].
+func (p *Packed) PackRotated(b Matrix, s *Scratch) {
+	b.check()
+	p.packColumns(b.Rows, b.Cols, Int8, s, func(from, to int) Matrix { return s.narrow(s.transposed(b.Columns(from, to)), p) })
+}
+
+// transposed returns aᵀ, in the memory that [Compact.Expand] uses.
+func (s *Scratch) transposed(a Matrix) Matrix {
+	stride := (a.Rows+15)&^15 | 16 // an odd number of cache lines, so that rows do not evict each other
+	s.wide = grow(s.wide, a.Cols*stride)
+	out := Matrix{s.wide, a.Cols, a.Rows, stride}
+	transpose(out, a)
+	return out
 }
 
 // packColumns fills p from its columns, which narrow returns as [Scratch.narrow] does.

@@ -76,18 +76,18 @@ func product(c, a Matrix, b *Packed, start Matrix, s *Scratch) {
 	}
 }
 
-// TransposedProduct sets c to aᵀ·b, at Float32 or BFloat16.
+// TransposedProduct sets c to aᵀ·b.
 func TransposedProduct(c, a, b Matrix, precision Precision, s *Scratch) {
 	transposedProduct(c, a, b, Matrix{}, precision, s)
 }
 
-// AddTransposedProduct adds aᵀ·b to c, at Float32 or BFloat16.
+// AddTransposedProduct adds aᵀ·b to c.
 func AddTransposedProduct(c, a, b Matrix, precision Precision, s *Scratch) {
 	transposedProduct(c, a, b, c, precision, s)
 }
 
 func transposedProduct(c, a, b, start Matrix, precision Precision, s *Scratch) {
-	if a.Rows != b.Rows || a.Cols != c.Rows || b.Cols != c.Cols || precision == Int8 {
+	if a.Rows != b.Rows || a.Cols != c.Rows || b.Cols != c.Cols {
 		panic("kernel: the shapes of a product disagree")
 	}
 	a.check()
@@ -95,6 +95,14 @@ func transposedProduct(c, a, b, start Matrix, precision Precision, s *Scratch) {
 	blocks := (precision.Supported().lanes(a.Rows) + blockDepth - 1) / blockDepth
 	for i := range blocks {
 		from, to := i*a.Rows/blocks, (i+1)*a.Rows/blocks
+		if precision.Supported() == Int8 {
+			s.right.PackRotated(b.Slice(from, to), s)
+			for row, end := range Blocks(c.Rows) {
+				product(c.Slice(row, end), s.transposed(a.Slice(from, to).Columns(row, end)), &s.right, start.Slice(row, end), s)
+			}
+			start = c
+			continue
+		}
 		s.right.Pack(b.Slice(from, to), precision)
 		for row, end := range Blocks(c.Rows) {
 			left := s.gather(a.Slice(from, to).Columns(row, end), s.right.precision)
