@@ -300,7 +300,7 @@ func tileShortSumsAVX2(rows int, cols int, depth int, a *float32, aRow int, aSte
 func unsignAVX2(panel []float32) float32
 
 //go:noescape
-func reachAVX2(x []float32, normWeight float32) float32
+func reachAVX2(dst []float32, x []float32, normWeight float32) float32
 
 //go:noescape
-func quantizeGroupsAVX2(dst []float32, x []float32, largest float32) float32
+func quantizeGroupsAVX2(dst []float32, x []float32, reaches []float32, factor float32)

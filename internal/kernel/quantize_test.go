@@ -45,10 +45,9 @@ func TestRotatedProductsSurviveOutliers(t *testing.T) {
 	}
 	packed.Pack(b, Float32)
 	exact := times()
-	packed.Pack(b, Int8)
-	plain := Distance(times(), exact)
+	const plain = rows * cols * depth * (100.0 / 127) * (100.0 / 127) / 12 // the squared error of rounding to the outlier's step
 	packed.PackTransposed(bT, Int8, &s)
-	if rotated := Distance(times(), exact); rotated > plain/5 {
-		t.Errorf("the squared error is %v, and %v without rotation", rotated, plain)
+	if rotated := Distance(times(), exact); rotated > plain/8 {
+		t.Errorf("the squared error is %v, against %v for plain rounding", rotated, plain)
 	}
 }

@@ -10,17 +10,18 @@ import (
 // bits, with saturation; widening each result would take as long again. So the two
 // halves of a lane each add up 8 products in 16 bits, over a group of four lanes.
 //
-// The right factor keeps its levels, offset by 128. Each row of the left factor is
-// signed, and gets the finest step at which, whatever the numbers,
+// The right factor keeps its levels, offset by 128. The left one is signed, and the
+// 8 numbers of each sum get the finest step at which, whatever the right factor's column,
 //
 //   - no pair saturates, since |a₀| + |a₁| ≤ 128, and
 //   - no sum overflows, since |a·b| ≤ ‖a‖·‖b‖ < 2¹⁵ for its 8 products.
 //
-// A group of the left factor is led by a lane with the sums' first values, which take
-// the offset away again. A sum may wrap around on its way; its end is exact.
+// That step is a whole multiple of its row's, since the instruction that widens a sum
+// multiplies for free. A sum may wrap around on its way; its end is exact.
 const (
 	groupLanes = 4
 	group      = 4 * groupLanes // numbers
+	leftLanes  = 2 + groupLanes // of a [leftGroup]
 )
 
 var (
@@ -71,61 +72,76 @@ func unsignGo(panel []float32) (squares float32) {
 // narrowToGroups is [Scratch.narrow] for short sums.
 func (s *Scratch) narrowToGroups(a Matrix, b *Packed) Matrix {
 	count := groups(a.Cols)
-	s.left, s.steps, s.row = grow(s.left, a.Rows*count*(1+groupLanes)), grow(s.steps, a.Rows), grow(s.row, count*group)
-	out := NewMatrix(s.left, a.Rows, count*(1+groupLanes))
-	clear(s.row[a.Cols:])
+	s.left, s.steps, s.row = grow(s.left, a.Rows*count*leftLanes), grow(s.steps, a.Rows), grow(s.row, count*(group+2))
+	out, row, reaches := NewMatrix(s.left, a.Rows, count*leftLanes), s.row[:count*group], s.row[count*group:]
+	most := float32(min(max(1<<15/count-1, 1), 127)) // of a multiple, so that the totals fit in 32 bits
+	clear(row[a.Cols:])
 	for i := range a.Rows {
 		if b.rotated {
-			Rotate(s.row[:a.Cols], a.Row(i))
+			Rotate(row[:a.Cols], a.Row(i))
 		} else {
-			copy(s.row, a.Row(i))
+			copy(row, a.Row(i))
 		}
-		s.steps[i] = quantizeGroups(out.Row(i), s.row, reach(s.row, b.normWeight))
+		s.steps[i] = max(reach(reaches, row, b.normWeight), 1e-15) / (127 * most) // the squares of smaller numbers are lost
+		quantizeGroups(out.Row(i), row, reaches, 1/s.steps[i])
 	}
 	return out
 }
 
-// reachGo returns the size that is to be level 127: the largest of each pair's
-// |x₀| + |x₁| and of each sum's normWeight·‖x‖.
-func reachGo(x []float32, normWeight float32) (largest float32) {
-	for ; len(x) > 0; x = x[group:] {
+// reachGo finds for each sum the size that may be level 127, and returns the largest.
+// It is the greater of normWeight·‖x‖ and any pair's |x₀| + |x₁|.
+func reachGo(dst, x []float32, normWeight float32) float32 {
+	clear(dst)
+	for g := range len(x) / group {
 		var squares [2]float32
-		for i := 0; i < group; i += 2 {
+		for i := g * group; i < (g+1)*group; i += 2 {
 			squares[half(i)] += x[i]*x[i] + x[i+1]*x[i+1]
-			largest = max(largest, max(x[i], -x[i])+max(x[i+1], -x[i+1]))
+			dst[2*g+half(i)] = max(dst[2*g+half(i)], max(x[i], -x[i])+max(x[i+1], -x[i+1]))
 		}
-		largest = max(largest, normWeight*float32(math.Sqrt(float64(max(squares[0], squares[1])))))
-	}
-	return largest
-}
-
-// quantizeGroupsGo writes the groups of round(x/step), for step = largest/127.
-func quantizeGroupsGo(dst, x []float32, largest float32) (step float32) {
-	step = max(largest, 1e-15) * (1.0 / 127) // the squares of smaller numbers are lost
-	for ; len(x) > 0; dst, x = dst[1+groupLanes:], x[group:] {
-		dst[0] = 0
-		first, levels := (*[2]int16)(unsafe.Pointer(&dst[0])), bytesOf(dst[1:])
-		for i, v := range x[:group] {
-			level := int16(math.RoundToEven(float64(v * (1 / step))))
-			levels[i] = uint8(level)
-			first[half(i)] -= 128 * level
+		for h, square := range squares {
+			dst[2*g+h] = max(dst[2*g+h], normWeight*float32(math.Sqrt(float64(square))))
 		}
 	}
-	return step
+	return magnitudeGo(dst)
 }
 
-// tileShortSumsGo adds in full integers, and so is right only where short sums neither saturate nor overflow.
+// leftGroup is a group of the left factor. Its ith number is levels[i]·multiples[half(i)] steps of its row.
+type leftGroup struct {
+	first     [2]int16 // values of the sums, which take the offset of the right factor away
+	multiples [2]int16
+	levels    [group]int8
+}
+
+func leftGroups(lanes []float32) []leftGroup {
+	return unsafe.Slice((*leftGroup)(unsafe.Pointer(&lanes[0])), len(lanes)/leftLanes)
+}
+
+// quantizeGroupsGo writes x in steps of 1/factor, with the least multiples that keep each reach within level 127.
+func quantizeGroupsGo(dst, x, reaches []float32, factor float32) {
+	for g := range leftGroups(dst) {
+		var out leftGroup
+		for i, v := range x[g*group:][:group] {
+			multiple := max(float32(math.Ceil(float64(reaches[2*g+half(i)]*(factor*(1.0/127))))), 1)
+			out.multiples[half(i)], out.levels[i] = int16(multiple), int8(math.RoundToEven(float64(v*(factor/multiple))))
+			out.first[half(i)] -= 128 * int16(out.levels[i])
+		}
+		leftGroups(dst)[g] = out
+	}
+}
+
+// tileShortSumsGo adds in full integers, and so agrees only if short sums neither saturate nor overflow.
 func tileShortSumsGo(rows, cols, depth int, a *float32, aRow, _ int, b, c *float32, cRow int, start *float32, startRow int, scales *float32, _, _ int) {
 	count, width := groups(4*depth), active.panel
 	left, panel := unsafe.Slice(a, rows*aRow), unsafe.Slice(b, (Int8.header()+count*groupLanes)*width)
 	out, first := unsafe.Slice(c, (rows-1)*cRow+cols), unsafe.Slice(start, (rows-1)*startRow+cols)
 	right := bytesOf(panel[Int8.header()*width:])
 	for i, scale := range unsafe.Slice(scales, rows) {
-		levels := bytesOf(left[i*aRow:])
+		row := leftGroups(left[i*aRow:])
 		for j := range cols {
 			sum := 0
 			for k := range count * group {
-				sum += int(int8(levels[4*(1+k/group)+k])) * (int(right[4*(k/4*width+j)+k%4]) - 128)
+				g := &row[k/group]
+				sum += int(g.levels[k%group]) * int(g.multiples[half(k)]) * (int(right[4*(k/4*width+j)+k%4]) - 128)
 			}
 			out[i*cRow+j] = float32(float32(sum)*panel[j]*scale) + first[i*startRow+j]
 		}

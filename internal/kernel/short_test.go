@@ -18,13 +18,17 @@ func TestTheKernelsOfShortSumsMatchTheirTwins(t *testing.T) {
 	for count := 1; count < 20; count++ {
 		x, _ := guarded(r, count*group)
 		weight := 2 * r.Float32()
-		largest := reach(x, weight)
-		if want := reachGo(x, weight); !near([]float32{largest}, []float32{want}, 1e-6) {
-			t.Fatalf("the reach of %d groups is %v, not %v", count, largest, want)
+		reaches, intact := guarded(r, 2*count)
+		want := make([]float32, len(reaches))
+		largest := reach(reaches, x, weight)
+		if reachGo(want, x, weight); !near(reaches, want, 1e-6) || largest != slices.Max(reaches) || !intact() {
+			t.Fatalf("the reaches are %v up to %v, not %v", reaches, largest, want)
 		}
-		got, intact := guarded(r, count*(1+groupLanes))
-		want := make([]float32, len(got))
-		if quantizeGroups(got, x, largest) != quantizeGroupsGo(want, x, largest) || !slices.Equal(bytesOf(got), bytesOf(want)) || !intact() {
+
+		got, intact := guarded(r, count*leftLanes)
+		want = make([]float32, len(got))
+		quantizeGroups(got, x, reaches, 5000/largest)
+		if quantizeGroupsGo(want, x, reaches, 5000/largest); !slices.Equal(bytesOf(got), bytesOf(want)) || !intact() {
 			t.Fatalf("%d groups are %v, not %v", count, bytesOf(got), bytesOf(want))
 		}
 
@@ -54,6 +58,9 @@ func TestShortSumsNeitherSaturateNorOverflow(t *testing.T) {
 	} {
 		for _, size := range []float32{1, -1, 1e-15, 1e-25} {
 			rows, depth := 1+r.IntN(40), 1+r.IntN(200)
+			if size == -1 {
+				rows, depth = 2, 70_000
+			}
 			a, b := NewMatrix(make([]float32, rows*depth), rows, depth), NewMatrix(make([]float32, rows*depth), depth, rows)
 			for i := range a.Data {
 				a.Data[i] = draw(i % depth)

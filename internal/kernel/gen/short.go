@@ -6,14 +6,18 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// groupLanes is as in short.go of package kernel, which explains short sums.
-const groupLanes = 4
+// These are as in short.go of package kernel, which explains short sums.
+const (
+	groupLanes            = 4
+	leftLanes             = 2 + groupLanes
+	multiplesAt, levelsAt = 4, 8 // bytes into a leftGroup
+)
 
 func shortSums() {
 	defineFor(avx2, "tileShortSums", tileSignature, product{sums: (*tile).shortSums, integer: true}.tiles)
 	defineFor(avx2, "unsign", "func(panel []float32) float32", unsign)
-	defineFor(avx2, "reach", "func(x []float32, normWeight float32) float32", reach)
-	defineFor(avx2, "quantizeGroups", "func(dst, x []float32, largest float32) float32", quantizeGroups)
+	defineFor(avx2, "reach", "func(dst, x []float32, normWeight float32) float32", reach)
+	defineFor(avx2, "quantizeGroups", "func(dst, x, reaches []float32, factor float32)", quantizeGroups)
 }
 
 // shortSums fills the registers with 16-bit sums, so the 32-bit ones are on the stack.
@@ -30,14 +34,14 @@ func (t *tile) shortSums() {
 	t.each(func(i, j int) { VMOVUPS(a, total(i, j)) })
 	ADDQ(U32(2*t.panelRow), t.b.Base)
 
-	t.loop(groupLanes, 1+groupLanes, func() {
+	t.loop(groupLanes, leftLanes, func() {
 		for step := range groupLanes {
 			t.loadColumns(step)
 			for i := range t.height {
 				if step == 0 {
 					VBROADCASTSS(t.a(i), t.sum(i, t.width-1))
 				}
-				VBROADCASTSS(t.a(i).Offset(4*(1+step)), a)
+				VBROADCASTSS(t.a(i).Offset(levelsAt+4*step), a)
 				for j := range t.width {
 					VPMADDUBSW(a, t.column(j), product)
 					if step == 0 {
@@ -48,8 +52,10 @@ func (t *tile) shortSums() {
 				}
 			}
 		}
-		VMOVUPS(t.Bits(0x00010001), a)
 		t.each(func(i, j int) {
+			if j == 0 {
+				VBROADCASTSS(t.a(i).Offset(multiplesAt), a)
+			}
 			VPMADDWD(a, t.sum(i, j), t.sum(i, j))
 			VPADDD(total(i, j), t.sum(i, j), t.sum(i, j))
 			VMOVUPS(t.sum(i, j), total(i, j))
@@ -65,13 +71,6 @@ func (k *Kernel) every(elements int, slice string, body func(block Mem)) {
 	ADDQ(U32(4*elements), block.Base)
 	SUBQ(U32(elements), left)
 	JG(LabelRef(loop))
-}
-
-// shuffled is x with the four lanes of each half in another order.
-func (k *Kernel) shuffled(order U8, x Op) Op {
-	v := k.Vector()
-	VPERMILPS(order, x, v)
-	return v
 }
 
 func unsign(k *Kernel) {
@@ -96,45 +95,64 @@ func unsign(k *Kernel) {
 	k.Return(k.Fold(VMAXPS, k.Mul(largest, k.Const(groupLanes))))
 }
 
+// foldPairs combines the even lanes of x into lanes 0 and 2, and the odd into 1 and 3.
+func (k *Kernel) foldPairs(instruction func(...Op), x Op) reg.Register {
+	folded, other := XMM(), XMM()
+	VEXTRACTF128(U8(1), x, other)
+	instruction(other, x.(reg.VecVirtual).AsX(), folded)
+	VPERMILPS(U8(0x4e), folded, other)
+	instruction(other, folded, folded)
+	return folded
+}
+
 func reach(k *Kernel) {
-	pairs, squares := k.Zero(), k.Zero()
+	dst, weight, largest := k.Slice("dst"), k.Scalar("normWeight").(reg.VecVirtual).AsX(), k.Zero().(reg.VecVirtual).AsX()
 	k.every(4*groupLanes, "x", func(x Mem) {
 		low, high := k.And(x, k.Bits(0x7fffffff)), k.And(x.Offset(4*k.lanes), k.Bits(0x7fffffff))
-		even, odd, swapped := k.Vector(), k.Vector(), k.Vector()
+		even, odd := k.Vector(), k.Vector()
 		VSHUFPS(U8(0x88), high, low, even)
 		VSHUFPS(U8(0xdd), high, low, odd)
-		VMAXPS(k.Add(even, odd), pairs, pairs)
-		sums := k.MulAdd(even, even, k.Mul(odd, odd))
-		sums = k.Add(sums, k.shuffled(0x4e, sums))
-		VPERM2F128(U8(1), sums, sums, swapped)
-		VMAXPS(k.Add(sums, swapped), squares, squares)
+		pairs, size := k.foldPairs(VMAXPS, k.Add(even, odd)), k.foldPairs(VADDPS, k.MulAdd(even, even, k.Mul(odd, odd)))
+		VSQRTPS(size, size)
+		VMULPS(weight, size, size)
+		VMAXPS(pairs, size, size)
+		VMAXPS(size, largest, largest)
+		VMOVLPS(size, dst)
+		ADDQ(U8(8), dst.Base)
 	})
-	VSQRTPS(squares, squares)
-	k.Return(k.Fold(VMAXPS, k.Max(pairs, k.Mul(squares, k.Scalar("normWeight")))))
+	other := XMM()
+	VMOVSHDUP(largest, other)
+	VMAXPS(other, largest, largest)
+	k.Return(largest)
 }
 
 func quantizeGroups(k *Kernel) {
-	step := k.Mul(k.Max(k.Const(1e-15), k.Scalar("largest")), k.Const(1.0/127))
-	dst, factor := k.Slice("dst"), k.Div(k.Const(1), step)
+	const up = U8(2)
+	dst, reaches, factor := k.Slice("dst"), k.Slice("reaches"), k.Scalar("factor")
+	perLevel := k.Mul(factor, k.Const(1.0/127))
 	k.every(4*groupLanes, "x", func(x Mem) {
-		low, high := k.Mul(factor, x), k.Mul(factor, x.Offset(4*k.lanes))
+		multiples := k.Vector()
+		VBROADCASTSD(reaches, multiples)
+		VROUNDPS(up, k.Mul(multiples, perLevel), multiples)
+		VMAXPS(k.Const(1), multiples, multiples)
+		own := k.Div(factor, multiples)
+		VUNPCKLPS(own, own, own)
+		low, high := k.Mul(own, x), k.Mul(own, x.Offset(4*k.lanes))
 		VCVTPS2DQ(low, low)
 		VCVTPS2DQ(high, high)
 		words, upper, levels := k.Apply(VPACKSSDW, low, high).(reg.VecVirtual), XMM(), XMM()
 		VEXTRACTI128(U8(1), words, upper)
 		VPACKSSWB(upper, words.AsX(), levels)
 		VPSHUFD(U8(0xd8), levels, levels)
-		VMOVUPS(levels, dst.Offset(4))
+		VMOVUPS(levels, dst.Offset(levelsAt))
 
-		// Packing left a pair for each of the two sums in every 64 bits.
-		sums := XMM()
-		VPADDW(upper, words.AsX(), sums)
-		VPSHUFD(U8(0x4e), sums, upper)
-		VPADDW(upper, sums, sums)
-		VPMADDWD(k.Bits(0xff80ff80), sums, sums) // times −128
-		VPSHUFLW(U8(0x08), sums, sums)
-		VMOVSS(sums, dst)
-		ADDQ(U8(4*(1+groupLanes)), dst.Base)
+		head := k.foldPairs(VPADDW, words)       // packing left a pair of numbers in each lane
+		VPMADDWD(k.Bits(0xff80ff80), head, head) // times −128
+		VCVTPS2DQ(multiples.AsX(), upper)
+		VPUNPCKLQDQ(upper, head, head)
+		VPSHUFB(table("lowWords", 4, func(i int) uint32 { return 0x05040100 + 0x08080808*uint32(i) }), head, head)
+		VMOVQ(head, dst)
+		ADDQ(U8(8), reaches.Base)
+		ADDQ(U8(4*leftLanes), dst.Base)
 	})
-	k.Return(step.(reg.VecVirtual).AsX())
 }
