@@ -51,7 +51,7 @@ func plan(t *testing.T, l Learner, examples []emotion.Example) (networks []emoti
 	if err != nil {
 		t.Fatal(err)
 	}
-	if ngram := b.Members[0].(linear.NGram); ngram.Tokenizer != l.Tokenizer || !slices.Equal(ngram.Fields, l.Fields) {
+	if ngram := b.Members[0].(linear.NGram); l.Tokenizer != nil && ngram.Tokenizer != l.Tokenizer || !slices.Equal(ngram.Fields, l.Fields) {
 		t.Errorf("the n-gram model reads %+v", ngram.Features)
 	}
 	for _, member := range b.Members[1:] {

@@ -78,7 +78,7 @@ func (net *network) train(ctx context.Context, corpus *Corpus) (trained bool, er
 // describe writes the options and the rows, which tell one run from another.
 func (s *student) describe(w io.Writer) {
 	spec, _ := yaml.Marshal(s.options) // options that YAML cannot hold could not be saved either
-	fmt.Fprint(w, spec, s.target)
+	fmt.Fprint(w, string(spec), s.target)
 	for _, rows := range []Rows{s.task.Train, s.task.Validation} {
 		for i, doc := range rows.Docs {
 			doc.Time = doc.Time.UTC()

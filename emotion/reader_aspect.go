@@ -76,7 +76,7 @@ func (a *aspectMarks) mark(b *Batch, doc *Document) error {
 		return err
 	}
 	first, last, named := b.tokens.Find(&b.term, 0)
-	whole := int32(nn.None)
+	whole := nn.None
 	if id, ok := a.categories.Find(b.term.letters); ok {
 		whole = 2*farthest + 1 + id
 	}

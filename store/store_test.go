@@ -50,11 +50,11 @@ func TestBadEntriesAreNamed(t *testing.T) {
 	s.Put("words.ends", []uint32{1, 3})
 	second := func(_ any, err error) error { return err }
 	for want, err := range map[string]error{
-		"part.bias is missing":                   second(s.Get[float32]("bias")),
-		"part.words.ends is a []uint32":          second(s.Get[float32]("words.ends")),
-		"part.words: string 1 ends out of range": second(s.GetStrings("words")),
-		"part.words.bytes: jsontext: invalid character":    s.GetJSON("words.bytes", new(int)),
-		"part.hook: json: ":      s.PutJSON("hook", func() {}),
+		"part.bias is missing":                          second(s.Get[float32]("bias")),
+		"part.words.ends is a []uint32":                 second(s.Get[float32]("words.ends")),
+		"part.words: string 1 ends out of range":        second(s.GetStrings("words")),
+		"part.words.bytes: jsontext: invalid character": s.GetJSON("words.bytes", new(int)),
+		"part.hook: json: ":                             s.PutJSON("hook", func() {}),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -200,13 +200,13 @@ func TestBPE(t *testing.T) {
 		"a</s>b":  "a </s> b",
 	}, bpeText, bpeJSON)
 	check(t, map[string]string{"a <mask> a": "a <mask> Ġa=a"}, bpeJSON)
-	check(t, map[string]string{"a": "Ġa=a", " a": "Ġa=a"}, bpeText.options(`{"add_prefix_space": true}`))
+	check(t, map[string]string{"a": "Ġa=a", " a": "Ġa=a"}, bpeText.options(`{"add_prefix_space": true}`)) //nolint:gocritic // the space is the case
 }
 
 func TestUnigram(t *testing.T) {
 	check(t, map[string]string{
-		"abc":            "▁a=a bc", // the best sum, not the longest piece
-		"  ab   a ":      "▁ab=ab ▁a=a",
+		"abc":            "▁a=a bc",     // the best sum, not the longest piece
+		"  ab   a ":      "▁ab=ab ▁a=a", //nolint:gocritic // the spaces are the case
 		"好xyz好":          "▁= 好 <unk>=xyz 好",
 		"Ａﬁ":             "▁a=Ａ f=ﬁ i=ﬁ",
 		"ae\u0301":       "▁a=a é=e\u0301",

@@ -13,8 +13,8 @@ func TestTopicsVerbs(t *testing.T) {
 	data, model, page := filepath.Join(dir, "news.jsonl"), filepath.Join(dir, "news.affect"), filepath.Join(dir, "news.html")
 	var rows strings.Builder
 	for i := range 40 {
-		fmt.Fprintf(&rows, `{"text":"flood warning river \u001b[2J n%d","time":"2024-03-%02d","votes":{"sad":9,"love":1}}`+"\n", i, 1+i%20)
-		fmt.Fprintf(&rows, `{"text":"panda cub zoo n%d","time":"2024-08-%02d","votes":{"sad":1,"love":9}}`+"\n", i, 1+i%20)
+		fmt.Fprintf(&rows, `{"text":"flood warning river \u001b[2J n%d","time":"2024-03-%02d","votes":{"sad":9,"love":1}}`+"\n", i%4, 1+i%20)
+		fmt.Fprintf(&rows, `{"text":"panda cub zoo n%d","time":"2024-08-%02d","votes":{"sad":1,"love":9}}`+"\n", i%4, 1+i%20)
 	}
 	if err := os.WriteFile(data, []byte(rows.String()), 0o600); err != nil {
 		t.Fatal(err)
