@@ -13,7 +13,7 @@ type Precision uint8
 const (
 	Float32 Precision = iota
 	BFloat16
-	Int8 // scaled by row of the left factor and by column of the right
+	Int8 // scaled by row of the left factor and by column of the right; on AVX2, see short.go
 )
 
 // Supported returns p, or Float32 if p would be no faster here.

@@ -95,20 +95,24 @@ func transposedProduct(c, a, b, start Matrix, precision Precision, s *Scratch) {
 	blocks := (precision.Supported().lanes(a.Rows) + blockDepth - 1) / blockDepth
 	for i := range blocks {
 		from, to := i*a.Rows/blocks, (i+1)*a.Rows/blocks
-		if precision.Supported() == Int8 {
-			s.right.PackRotated(b.Slice(from, to), s)
-			for row, end := range Blocks(c.Rows) {
-				product(c.Slice(row, end), s.transposed(a.Slice(from, to).Columns(row, end)), &s.right, start.Slice(row, end), s)
-			}
-			start = c
-			continue
-		}
-		s.right.Pack(b.Slice(from, to), precision)
-		for row, end := range Blocks(c.Rows) {
-			left := s.gather(a.Slice(from, to).Columns(row, end), s.right.precision)
-			tiles(c.Slice(row, end), left.Data, 1, left.Stride, &s.right, start.Slice(row, end), nil)
-		}
+		s.transposedBlock(c, a.Slice(from, to), b.Slice(from, to), start, precision)
 		start = c
+	}
+}
+
+// transposedBlock sets c to start + aᵀ·b, for a depth that suits the cache.
+func (s *Scratch) transposedBlock(c, a, b, start Matrix, precision Precision) {
+	if precision.Supported() == Int8 { // a step belongs to a column of a, so that must become a row
+		s.right.PackRotated(b, s)
+		for row, end := range Blocks(c.Rows) {
+			product(c.Slice(row, end), s.transposed(a.Columns(row, end)), &s.right, start.Slice(row, end), s)
+		}
+		return
+	}
+	s.right.Pack(b, precision)
+	for row, end := range Blocks(c.Rows) {
+		left := s.gather(a.Columns(row, end), s.right.precision)
+		tiles(c.Slice(row, end), left.Data, 1, left.Stride, &s.right, start.Slice(row, end), nil)
 	}
 }
 
