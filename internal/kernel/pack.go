@@ -26,7 +26,7 @@ func (p Precision) Supported() Precision {
 
 // Learning returns the precision in which rotated products (see [Rotate]) stand in for p in
 // training. Where bytes are the only fast form they serve for BFloat16: a transformer's
-// gradient then errs by a tenth to a quarter of what another draw of dropout changes.
+// gradient then errs by about a quarter or less of what another draw of dropout changes.
 func (p Precision) Learning() Precision {
 	if p == BFloat16 && active.shortSums {
 		return Int8
