@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/affect/affect/checkpoint/checkpointtest"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/emotiontest"
 	"github.com/affect/affect/internal/modelfile"
@@ -33,10 +34,18 @@ type answer struct {
 }
 
 func makeModel(t *testing.T, name string) {
-	examples := emotiontest.Examples()
-	model := check(check(registry.ParseSpecFile(name+".yaml")).Fit(t.Context(), examples, emotion.Training{Seed: 1, AllRows: true}))
+	examples, training := emotiontest.Examples(), emotion.Training{Seed: 1, AllRows: true}
+	if strings.Contains(name, "aspects") {
+		examples = withAspects(examples)
+	}
+	if strings.Contains(name, "cascade") { // its gate is set on held-out rows
+		training = emotion.Training{Seed: 1, Holdout: 0.5}
+	}
+	folder := checkpointtest.Write(t, checkpointtest.Spec{Layers: 1, Width: 64, Window: 32, Words: strings.Fields("terrible rude excellent happy sad lonely poor soup 咖 啡")})
+	spec := bytes.ReplaceAll(check(os.ReadFile(name+".yaml")), []byte("CHECKPOINT"), []byte(folder))
+	model := check(check(registry.ParseSpec(spec)).Fit(t.Context(), examples, training))
 	var answers []answer
-	for _, doc := range []emotion.Document{{}, {Text: "Not very GOOD… 房间很差！"}, {Text: social}, examples[1].Document, examples[2].Document} {
+	for _, doc := range []emotion.Document{{}, {Text: "Not very GOOD… 房间很差！"}, {Text: social}, examples[0].Document, examples[1].Document, examples[2].Document} {
 		answers = append(answers, answer{doc, check(model.Predict(t.Context(), doc)).Scores})
 	}
 	for suffix, content := range map[string][]byte{".affect": saved(t, model), ".json": check(json.Marshal(answers, json.Deterministic(true)))} {
@@ -44,6 +53,19 @@ func makeModel(t *testing.T, name string) {
 			t.Fatal(err)
 		}
 	}
+}
+
+// withAspects joins the texts in pairs, and asks about an English term, a Chinese one and a category.
+func withAspects(examples []emotion.Example) (asked []emotion.Example) {
+	for i, first := range examples {
+		second := examples[(i+1+i/3%2)%len(examples)]
+		text := "soup " + first.Text + " 咖啡 " + second.Text
+		asked = append(asked,
+			emotion.Example{Text: text, Aspect: "soup", Label: first.Label},
+			emotion.Example{Text: text, Aspect: "咖啡", Label: second.Label},
+			emotion.Example{Text: text, Aspect: "price", Label: "anger"})
+	}
+	return asked
 }
 
 // social is a text that the versions read differently.
@@ -66,8 +88,12 @@ func TestFilesOfEveryVersionPredictAsTheyDid(t *testing.T) {
 			}
 			delete(lacking, strings.Fields(info.Spec)[1])
 			model := check(registry.LoadFile(name + ".affect"))
-			expectAnswers(t, name, model)
-			expectAnswers(t, name, check(registry.Load(bytes.NewReader(saved(t, model)))))
+			tolerance := 1e-4
+			if strings.Contains(info.Spec, "\nprecision: int8") { // each kind of processor rounds the inputs of a product in its own way
+				tolerance = 0.02
+			}
+			expectAnswers(t, name, model, tolerance)
+			expectAnswers(t, name, check(registry.Load(bytes.NewReader(saved(t, model)))), tolerance)
 		}
 		for family := range lacking {
 			if present {
@@ -77,7 +103,7 @@ func TestFilesOfEveryVersionPredictAsTheyDid(t *testing.T) {
 	}
 }
 
-func expectAnswers(t *testing.T, name string, model emotion.Model) {
+func expectAnswers(t *testing.T, name string, model emotion.Model, tolerance float64) {
 	t.Helper()
 	var answers []answer
 	for _, path := range check(filepath.Glob(name + ".*json")) {
@@ -93,7 +119,7 @@ func expectAnswers(t *testing.T, name string, model emotion.Model) {
 	for _, want := range answers {
 		got := check(model.Predict(t.Context(), want.Document)).Scores
 		for label, score := range want.Scores {
-			if !(math.Abs(got[label]-score) <= 1e-4) {
+			if !(math.Abs(got[label]-score) <= tolerance) {
 				t.Errorf("%s, %q: %s scores %v, not %v", name, want.Document.Text, label, got[label], score)
 			}
 		}

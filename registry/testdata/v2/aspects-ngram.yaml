@@ -1,0 +1,2 @@
+type: ngram
+max_features: 300
