@@ -28,12 +28,18 @@ type Learner struct {
 	Budget    float64           `yaml:"budget" min:"0" max:"10000" help:"most estimated work, in minutes of one recent server core (default: 4, or 120 with an encoder); the n-gram model is trained whatever it costs"`
 	Encoder   string            `yaml:"encoder" help:"a pretrained transformer to add: a checkpoint's folder, or hf:ORG/NAME"`
 	Tokenizer emotion.Tokenizer `yaml:"tokenizer" help:"cuts the text for every member (default: chosen for each)"`
-	Fields    []string          `yaml:"fields" help:"any of text, article, context, user, product, votes and extra.COLUMN (default: those that the data has, but no extra column; naming only extra columns adds them)"`
+	Fields    []string          `yaml:"fields" help:"any of text, aspect, article, context, user, product, votes and extra.COLUMN (default: those that the data has, but no extra column; naming only extra columns adds them)"`
 	Words     Words             `yaml:"words" help:"word vectors for the networks to start from (default: learned from the texts)"`
 }
 
-// Validate reports whether Fields names fields.
-func (l Learner) Validate() error { return linear.Features{Fields: l.Fields}.Validate() }
+// Validate reports whether Fields names fields, and leaves an encoder its text.
+func (l Learner) Validate() error {
+	features := linear.Features{Fields: l.Fields}
+	if l.Encoder != "" && !features.Allows("text") {
+		return errors.New("an encoder reads the text, which fields leaves out")
+	}
+	return features.Validate()
+}
 
 // Words names word vectors, in a file or in memory.
 type Words struct {

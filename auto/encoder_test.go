@@ -36,13 +36,17 @@ func TestRowsAndBudgetChooseHowTheEncoderLearns(t *testing.T) {
 
 func TestABlendWithAnEncoderTrainsAndLoads(t *testing.T) {
 	examples := emotiontest.Examples()
-	model, err := Learner{Encoder: checkpointtest.Write(t, checkpointtest.Spec{})}.Fit(t.Context(), examples, emotion.Training{AllRows: true})
+	folder := checkpointtest.Write(t, checkpointtest.Spec{})
+	model, err := Learner{Encoder: folder}.Fit(t.Context(), examples, emotion.Training{AllRows: true})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var file bytes.Buffer
 	if err := registry.Save(&file, model); err != nil || !bytes.Contains(file.Bytes(), []byte("type: transformer")) {
 		t.Fatalf("the file has no transformer: %v", err)
+	}
+	if bytes.Contains(file.Bytes(), []byte(folder)) {
+		t.Error("the file names the folder")
 	}
 	if model, err = registry.Load(&file); err != nil {
 		t.Fatal(err)
@@ -55,6 +59,13 @@ func TestABlendWithAnEncoderTrainsAndLoads(t *testing.T) {
 func TestAMissingEncoderIsReportedBeforeTraining(t *testing.T) {
 	training := emotion.Training{Progress: func(p emotion.Progress) { t.Errorf("%s began", p.Stage) }}
 	if _, err := (Learner{Encoder: "nowhere"}).Fit(t.Context(), emotiontest.Examples(), training); err == nil || !strings.Contains(err.Error(), "nowhere") {
+		t.Error(err)
+	}
+}
+
+func TestAnEncoderDoesNotReadATextThatIsLeftOut(t *testing.T) {
+	l := Learner{Encoder: checkpointtest.Write(t, checkpointtest.Spec{}), Fields: []string{"user"}}
+	if _, err := l.Fit(t.Context(), emotiontest.Examples(), emotion.Training{}); err == nil || !strings.Contains(err.Error(), "fields leaves out") {
 		t.Error(err)
 	}
 }

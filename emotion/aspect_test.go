@@ -70,3 +70,18 @@ func TestAnyNetworkLearnsAspects(t *testing.T) {
 		}
 	}
 }
+
+func TestGoingOnTellsOfAspectsThatTheModelCannotRead(t *testing.T) {
+	asked, plain := disagreeing(20, 1, ""), disagreeing(20, 2, "")
+	for i := range plain {
+		plain[i].Aspect = ""
+	}
+	for blind, first := range map[bool][]emotion.Example{true: plain, false: asked} {
+		said, training := "", emotion.Training{AllRows: true, Epochs: 1}
+		training.From = fitNetwork(t, smallNetwork(), first, training)
+		training.Notice = func(s string) { said += s + "\n" }
+		if fitNetwork(t, smallNetwork(), asked, training); strings.Contains(said, "does not read") != blind {
+			t.Errorf("from a model that learned no aspects (%v), it said:\n%s", blind, said)
+		}
+	}
+}

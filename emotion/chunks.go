@@ -25,7 +25,7 @@ var errNotFinite = errors.New("the model's scores are not finite numbers")
 func (t Target) Logits(ctx context.Context, scorer Scorer, docs []Document) ([]float32, error) {
 	width := len(t.Labels)
 	logits := make([]float32, len(docs)*width)
-	err := t.eachChunk(ctx, docs, func(places []int, w *workspace) error {
+	err := eachChunk(ctx, docs, t.input, func(places []int, w *workspace) error {
 		if err := w.score(scorer, width); err != nil {
 			return err
 		}
@@ -71,8 +71,8 @@ func withoutIndex(err error) error {
 }
 
 // eachChunk checks docs and calls do in parallel on chunks of them, which it
-// finds in w.docs; places are their indices in docs.
-func (t Target) eachChunk(ctx context.Context, docs []Document, do func(places []int, w *workspace) error) error {
+// finds in w.docs as input gives them; places are their indices in docs.
+func eachChunk(ctx context.Context, docs []Document, input func(Document) Document, do func(places []int, w *workspace) error) error {
 	for i := range docs {
 		if err := docs[i].Validate(); err != nil {
 			return &DocumentError{i, err}
@@ -88,7 +88,7 @@ func (t Target) eachChunk(ctx context.Context, docs []Document, do func(places [
 		run := func(places []int) error {
 			w.docs = w.docs[:0]
 			for _, place := range places {
-				w.docs = append(w.docs, t.input(docs[place]))
+				w.docs = append(w.docs, input(docs[place]))
 			}
 			return do(places, w)
 		}

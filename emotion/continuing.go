@@ -22,6 +22,9 @@ func (t *Task) lesson(all bool) experience.Lesson {
 // goOnFrom sets Trust, and softens the answers if their mix of labels is not the
 // model's, so that the rows teach what is new in the texts and not that mix.
 func (t *Task) goOnFrom(ctx context.Context, from *Trained) (experience.Plan, error) {
+	if read := from.Fields(); read != nil && !slices.Contains(read, "aspect") && slices.Contains(sideFields(t.Train.Docs), "aspect") {
+		t.Noticef("the rows have aspects, which this model does not read; a model that is trained anew would learn them")
+	}
 	logits, err := t.Logits(ctx, t.Start, t.Train.Docs)
 	if err != nil {
 		return experience.Plan{}, err

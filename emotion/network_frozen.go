@@ -23,7 +23,7 @@ func (net *network) encodeOnce(ctx context.Context, task *Task) (func(*Batch, *n
 	vectors, places := make([][]float32, len(docs)), make(map[[2]string]int, len(docs))
 	for first := 0; first < len(docs); first += reportEvery {
 		task.Report(Progress{Stage: "encoding", Done: first, Total: len(docs)})
-		err := task.eachChunk(ctx, docs[first:min(first+reportEvery, len(docs))], func(places []int, w *workspace) error {
+		err := eachChunk(ctx, docs[first:min(first+reportEvery, len(docs))], task.input, func(places []int, w *workspace) error {
 			b := batches.Get().(*Batch)
 			defer b.release()
 			b.start(net, w.docs, nn.Pass{Precision: precisions[net.options.Precision]})

@@ -86,6 +86,15 @@ func (m *Trained) Target() Target { return Target{m.target.Kind, m.Labels()} }
 // Labels returns the labels in order: as numbers if all are numbers, else as text.
 func (m *Trained) Labels() []string { return slices.Clone(m.target.Labels) }
 
+// input is [Target.input] without an aspect, if the model is known to have learned none.
+// A transformer would read it as a second sentence that it has never seen.
+func (m *Trained) input(doc Document) Document {
+	if doc.Aspect != "" && m.experience.Complete && m.experience.Lacked("aspect") {
+		doc.Aspect = ""
+	}
+	return m.target.input(doc)
+}
+
 // Predict finds the emotion of one document, on the calling goroutine.
 func (m *Trained) Predict(ctx context.Context, doc Document) (Prediction, error) {
 	if err := cmp.Or(m.ready(), ctx.Err(), doc.Validate()); err != nil {
@@ -93,7 +102,7 @@ func (m *Trained) Predict(ctx context.Context, doc Document) (Prediction, error)
 	}
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	w.docs = append(w.docs[:0], m.target.input(doc))
+	w.docs = append(w.docs[:0], m.input(doc))
 	defer clear(w.docs)
 	if err := w.score(m.scorer, len(m.target.Labels)); err != nil {
 		return Prediction{}, err
@@ -107,7 +116,7 @@ func (m *Trained) PredictBatch(ctx context.Context, docs []Document) ([]Predicti
 		return nil, err
 	}
 	predictions := make([]Prediction, len(docs))
-	err := m.target.eachChunk(ctx, docs, func(places []int, w *workspace) error {
+	err := eachChunk(ctx, docs, m.input, func(places []int, w *workspace) error {
 		if err := w.score(m.scorer, len(m.target.Labels)); err != nil {
 			return err
 		}
@@ -160,7 +169,7 @@ func (m *Trained) Explain(ctx context.Context, doc Document) (Explanation, error
 	if !ok {
 		return Explanation{}, fmt.Errorf("a %T gives no explanations: %w", m.scorer.Family(), errors.ErrUnsupported)
 	}
-	evidence, err := explaining.Evidence(m.target.input(doc), slices.Index(m.target.Labels, p.Label))
+	evidence, err := explaining.Evidence(m.input(doc), slices.Index(m.target.Labels, p.Label))
 	if err != nil {
 		return Explanation{}, withoutIndex(err)
 	}
@@ -177,7 +186,7 @@ func (m *Trained) Vectors(ctx context.Context, docs []Document) ([][]float32, er
 		return nil, fmt.Errorf("a %T gives no document vectors: %w", m.scorer.Family(), errors.ErrUnsupported)
 	}
 	vectors := make([][]float32, len(docs))
-	err := m.target.eachChunk(ctx, docs, func(places []int, w *workspace) error {
+	err := eachChunk(ctx, docs, m.input, func(places []int, w *workspace) error {
 		chunk, err := embedder.Embed(w.docs)
 		if err != nil {
 			return withoutIndex(err)

@@ -2,6 +2,7 @@ package transformer
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/affect/affect/checkpoint/tokenizer"
 	"github.com/affect/affect/emotion"
@@ -31,7 +32,7 @@ func (m *model) read(docs []emotion.Document, window int) *batch {
 		text.Reset()
 		aspect.Reset()
 		m.tokenizer.Append(&text, docs[i].Text)
-		m.tokenizer.Append(&aspect, docs[i].Aspect)
+		m.tokenizer.Append(&aspect, strings.TrimSpace(docs[i].Aspect))
 		second, room := aspect.IDs[:min(len(aspect.IDs), window/4)], window-2
 		if len(second) > 0 {
 			room -= len(frame.Between) + len(second)

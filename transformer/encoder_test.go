@@ -74,6 +74,25 @@ func TestFineTuningLearnsAspectsAndTheFileStandsAlone(t *testing.T) {
 	}
 }
 
+func TestAnAspectCountsOnlyOnceTheModelHasLearnedSome(t *testing.T) {
+	plain := []emotion.Example{{Text: "a b", Label: "yes"}, {Text: "c d", Label: "no"}}
+	model := fineTune(t, checkpointtest.Write(t, checkpointtest.Spec{Architecture: checkpoint.RoBERTa}), plain, emotion.Training{Epochs: 2})
+	counts := func(aspect string) bool {
+		docs := []emotion.Document{{Text: "a b"}, {Text: "a b", Aspect: aspect}}
+		both := must(model.PredictBatch(t.Context(), docs))
+		if alone := must(model.Predict(t.Context(), docs[1])); !reflect.DeepEqual(alone, both[1]) {
+			t.Errorf("with the aspect %q: %v alone, and %v in a batch", aspect, alone, both[1])
+		}
+		return !reflect.DeepEqual(both[0], both[1])
+	}
+	if counts("x") {
+		t.Error("a model that learned no aspect reads one")
+	}
+	if model = fineTune(t, "", aspects, emotion.Training{Epochs: 2, From: model}); !counts("x") || counts(" ") {
+		t.Errorf("an aspect counts: %v; a blank one: %v", counts("x"), counts(" "))
+	}
+}
+
 const firstWeights = "scorer.text.encoder.layer.0.attention.qkv.weight"
 
 func tensors(model emotion.Model) map[string]store.Tensor {
