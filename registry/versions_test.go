@@ -56,6 +56,7 @@ func makeModel(t *testing.T, name string) {
 }
 
 // withAspects joins the texts in pairs, and asks about an English term, a Chinese one and a category.
+// That has one label in most rows but not in all, so that no model is quite sure.
 func withAspects(examples []emotion.Example) (asked []emotion.Example) {
 	for i, first := range examples {
 		second := examples[(i+1+i/3%2)%len(examples)]
@@ -63,7 +64,7 @@ func withAspects(examples []emotion.Example) (asked []emotion.Example) {
 		asked = append(asked,
 			emotion.Example{Text: text, Aspect: "soup", Label: first.Label},
 			emotion.Example{Text: text, Aspect: "咖啡", Label: second.Label},
-			emotion.Example{Text: text, Aspect: "price", Label: "anger"})
+			emotion.Example{Text: text, Aspect: "price", Label: examples[i%7/6].Label})
 	}
 	return asked
 }
@@ -90,7 +91,7 @@ func TestFilesOfEveryVersionPredictAsTheyDid(t *testing.T) {
 			model := check(registry.LoadFile(name + ".affect"))
 			tolerance := 1e-4
 			if strings.Contains(info.Spec, "\nprecision: int8") { // each kind of processor rounds the inputs of a product in its own way
-				tolerance = 0.02
+				tolerance = 0.01
 			}
 			expectAnswers(t, name, model, tolerance)
 			expectAnswers(t, name, check(registry.Load(bytes.NewReader(saved(t, model)))), tolerance)
