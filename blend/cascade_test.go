@@ -26,8 +26,8 @@ func (c counted) Score(docs []emotion.Document, logits []float32) error {
 }
 
 func TestACascadeAsksLaterMembersOnlyWhereItMatters(t *testing.T) {
-	examples, asked := readings(emotion.SingleLabel, 12_000), new(atomic.Int64)
-	train, test := examples[:4000], examples[4000:]
+	examples, asked := readings(emotion.SingleLabel, 60_000), new(atomic.Int64)
+	train, test := examples[:10_000], examples[10_000:]
 	accuracy := func(cascade bool) float64 {
 		b := blend.Blend{Members: []emotion.Family{gauge{Column: "a"}, counted{gauge{Column: "b", Scale: 1}, asked}}, Cascade: cascade}
 		model := fit(t, b, train, emotion.Training{Holdout: 0.5})
