@@ -24,7 +24,7 @@ func (p *planner) withEncoder(ctx context.Context, others blend.Blend) (blend.Bl
 		return others, err
 	}
 	work := p.Workload
-	work.Refit = p.Rows < refitRows
+	work.Epochs, work.Refit = p.task.Epochs, p.Rows < refitRows
 	seconds, how := 0.0, "fine-tuned"
 	for ; network.Optimizer.Epochs > 0 && p.Rows >= fineTuningRows; network.Optimizer.Epochs-- {
 		if seconds, err = cost(ctx, network, work); err != nil || seconds <= p.left {

@@ -14,12 +14,12 @@ import (
 func TestRowsAndBudgetChooseHowTheEncoderLearns(t *testing.T) {
 	folder := checkpointtest.Write(t, checkpointtest.Spec{})
 	for _, c := range []struct {
-		rows   int
-		budget float64
-		how    string
-	}{{5000, 0, "fine-tuned"}, {5000, 0.0001, "frozen"}, {60, 0, "frozen"}} {
+		rows, epochs int
+		budget       float64
+		how          string
+	}{{5000, 0, 0, "fine-tuned"}, {5000, 0, 0.0001, "frozen"}, {60, 0, 0, "frozen"}, {5000, 1, 0.1, "fine-tuned"}, {5000, 1000, 0.1, "frozen"}} {
 		said := ""
-		task, err := emotion.NewTask(rows(c.rows, english, nil), emotion.Training{AllRows: true, Notice: func(s string) { said += s + "\n" }})
+		task, err := emotion.NewTask(rows(c.rows, english, nil), emotion.Training{AllRows: true, Epochs: c.epochs, Notice: func(s string) { said += s + "\n" }})
 		if err != nil {
 			t.Fatal(err)
 		}

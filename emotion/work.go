@@ -14,6 +14,7 @@ type Workload struct {
 	Tokens       float64 // in all the texts
 	Han          float64 // of Tokens, those that are one Chinese character
 	SideTokens   float64 // in the contexts, and in each article once
+	Epochs       int     // of the run, in place of the optimizer's, or zero
 	Refit        bool    // the model learns its validation rows too, as a [Refiner] does
 	Passes       float64 // for a part: how often its network reads each token
 }
@@ -37,7 +38,7 @@ func (n Network) Work(ctx context.Context, w Workload) (seconds float64, _ error
 		refining    = 1.1  // epochs
 		frozen      = 0.15 // of a pass of training, to encode each text once
 	)
-	w.Passes = float64(n.Optimizer.length(w.Rows, 0).Epochs)
+	w.Passes = float64(n.Optimizer.length(w.Rows, w.Epochs).Epochs)
 	if w.Refit {
 		w.Passes += refining
 	}
