@@ -10,6 +10,7 @@ package auto
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
@@ -74,7 +75,20 @@ func (l Learner) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer,
 	if err != nil {
 		return nil, err
 	}
+	if !(linear.Features{Fields: l.Fields}).Allows("aspect") { // networks read it wherever rows have it
+		bare := *task
+		bare.Train, bare.Validation = withoutAspects(task.Train), withoutAspects(task.Validation)
+		task = &bare
+	}
 	return plan.Train(ctx, task)
+}
+
+func withoutAspects(rows emotion.Rows) emotion.Rows {
+	rows.Docs = slices.Clone(rows.Docs)
+	for i := range rows.Docs {
+		rows.Docs[i].Aspect = ""
+	}
+	return rows
 }
 
 // Restore implements [emotion.Family]. It fails, since no model is saved as "auto".

@@ -247,3 +247,13 @@ func TestALoadedModelGoesOnAsItsBlend(t *testing.T) {
 		t.Errorf("the members were %v, and are %v", before, after)
 	}
 }
+
+func TestNetworksReadNoAspectThatTheFieldsLeaveOut(t *testing.T) {
+	examples := rows(600, english, func(i int, e *emotion.Example) {
+		e.Text, e.Aspect = fmt.Sprint(e.Text, i), []string{"room", "clean"}[i%2]
+	})
+	model, err := Learner{Fields: []string{"text"}}.Fit(t.Context(), examples, emotion.Training{Epochs: 1})
+	if fields := emotion.FieldsOf(model); err != nil || !slices.Equal(fields, []string{"text"}) {
+		t.Errorf("the model reads %v: %v", fields, err)
+	}
+}

@@ -11,6 +11,9 @@ import (
 	"github.com/affect/affect/store"
 )
 
+// cascadeRows is the fewest validation rows that can tell where later members are not needed.
+const cascadeRows = 100
+
 // gate lets the first member of a cascade answer alone where it is sure.
 type gate struct {
 	kind  emotion.Kind
@@ -43,7 +46,7 @@ func (g gate) sure(logits []float32) bool {
 // fitGate lets through as many validation rows as it can, the surest first, before
 // the accuracy that the whole blend expects to lose by that reaches a fifth of a point.
 func (t *trainer) fitGate(whole []float32) gate {
-	const mostLoss, fewestRows = 0.002, 100
+	const mostLoss = 0.002
 	first, width, rows := t.members[0], len(t.task.Labels), len(t.task.Validation.Docs)
 	g := gate{kind: t.task.Kind, scale: float32(min(first.scale, maxWeight))}
 	switch {
@@ -51,7 +54,7 @@ func (t *trainer) fitGate(whole []float32) gate {
 		return g
 	case t.start != nil && t.start.options.Cascade:
 		return t.start.gate
-	case rows < fewestRows:
+	case rows < cascadeRows:
 		return g
 	}
 	type row struct{ doubt, loss float32 }

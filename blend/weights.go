@@ -30,6 +30,9 @@ func (t *trainer) weigh() {
 		weakest := floats.MinIdx(shares)
 		if t.Cascade { // its first member is there to save time
 			weakest = 1 + floats.MinIdx(shares[1:])
+			if len(t.task.Validation.Docs) < cascadeRows {
+				break
+			}
 		}
 		if shares[weakest] >= leastShare/float64(len(shares)) {
 			break

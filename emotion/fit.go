@@ -10,7 +10,6 @@ import (
 	"github.com/affect/affect/internal/experience"
 	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/options"
-	"github.com/affect/affect/internal/train"
 )
 
 // Fit trains a model of the family, and calibrates it on the validation rows.
@@ -57,9 +56,6 @@ func Fit(ctx context.Context, family Family, examples []Example, t Training) (Mo
 		calibration = task.calibrate(logits, rows)
 	} else if calibration, err = task.recalibrate(ctx, from.calibration, logits, rows); err != nil {
 		return nil, err
-	}
-	if stopped == nil {
-		train.Forget(t.Resume)
 	}
 	learned := task.before.After(task.lesson(refitted), plan)
 	learned.Interrupted = stopped != nil

@@ -60,6 +60,7 @@ func TestAStoppedRunResumesToTheSameModel(t *testing.T) {
 		if stages[0] != c.stage || !bytes.Equal(savedBytes(t, model), want) {
 			t.Errorf("%s: it went on from %s, or to another model", name, stages[0])
 		}
+		(&emotion.Training{Resume: folder}).DiscardState()
 		if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%s: the state is still there: %v", name, err)
 		}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+
+	"github.com/affect/affect/internal/train"
 )
 
 // Training holds the settings of one run, whatever the learner. The zero value
@@ -23,7 +25,7 @@ type Training struct {
 	Balance   bool                     // weigh rare labels up
 	Unlabeled iter.Seq2[string, error] // more text for word vectors and lexicons; read several times
 	From      Model                    // a model to go on training
-	// Resume is a folder in which a long run keeps its state until it succeeds. If it is
+	// Resume is a folder in which a long run keeps its state. If it is
 	// stopped or killed, a run on the same rows with the same settings goes on from there.
 	Resume string
 
@@ -45,6 +47,9 @@ func (t *Training) Validate() error {
 	}
 	return nil
 }
+
+// DiscardState removes what runs have kept in Resume. Call it once the model is saved.
+func (t *Training) DiscardState() { train.Forget(t.Resume) }
 
 // Progress says how far a stage of training has come.
 type Progress struct {

@@ -62,6 +62,7 @@ func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
 	if err := registry.SaveFile(cmd.Out, model); err != nil {
 		return err
 	}
+	lesson.DiscardState()
 	c.noticef("saved %s: %d labels from %d rows in %v",
 		cmd.Out, len(model.Labels()), len(lesson.data.Examples), time.Since(began).Round(10*time.Millisecond))
 	return nil
