@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -14,10 +15,13 @@ const countCap = math.MaxUint16
 // frequentKeys returns, ascending, the keys that occur at least minCount times
 // in the bags, or the limit commonest of them.
 func frequentKeys(ctx context.Context, bags []bag, minCount, limit int) ([]uint32, error) {
-	parts := partition(bags)
+	parts, err := partition(ctx, bags)
+	if err != nil {
+		return nil, err
+	}
 	counts := make([][]uint16, len(parts))
 	spares := make([][]uint32, parallel.Workers(ctx))
-	err := parallel.For(ctx, len(parts), func(worker, p int) error {
+	err = parallel.For(ctx, len(parts), func(worker, p int) error {
 		spares[worker] = slices.Grow(spares[worker][:0], len(parts[p]))
 		parts[p], counts[p] = tally(parts[p], spares[worker][:len(parts[p])])
 		return nil
@@ -54,23 +58,40 @@ func frequentKeys(ctx context.Context, bags []bag, minCount, limit int) ([]uint3
 
 // partition copies all keys into lists by their top byte, each of which then
 // sorts within the cache.
-func partition(bags []bag) [][]uint32 {
-	var sizes [256]int
-	for i := range bags {
-		for _, key := range bags[i].features {
-			sizes[key>>24]++
+func partition(ctx context.Context, bags []bag) ([][]uint32, error) {
+	// Each share of the bags has its own stretch of every list.
+	shares := slices.Collect(slices.Chunk(bags, len(bags)/parallel.Workers(ctx)+1))
+	places := make([][256]int, len(shares))
+	err := parallel.For(ctx, len(shares), func(_, share int) error {
+		for i := range shares[share] {
+			for _, key := range shares[share][i].features {
+				places[share][key>>24]++
+			}
 		}
-	}
-	parts := make([][]uint32, len(sizes))
-	for p, size := range sizes {
-		parts[p] = make([]uint32, 0, size)
-	}
-	for i := range bags {
-		for _, key := range bags[i].features {
-			parts[key>>24] = append(parts[key>>24], key)
+		return nil
+	})
+	var ends [256]int
+	total := 0
+	for top := range ends {
+		for share := range places {
+			places[share][top], total = total, total+places[share][top]
 		}
+		ends[top] = total
 	}
-	return parts
+	all, parts, start := make([]uint32, total), make([][]uint32, len(ends)), 0
+	for top, end := range ends {
+		parts[top], start = all[start:end], end
+	}
+	return parts, cmp.Or(err, parallel.For(ctx, len(shares), func(_, share int) error {
+		next := &places[share]
+		for i := range shares[share] {
+			for _, key := range shares[share][i].features {
+				all[next[key>>24]] = key
+				next[key>>24]++
+			}
+		}
+		return nil
+	}))
 }
 
 // tally overwrites keys, which share their top byte, with the distinct ones in

@@ -3,7 +3,6 @@ package fold
 import (
 	"bytes"
 	"hash/crc32"
-	"slices"
 	"sync"
 )
 
@@ -36,5 +35,12 @@ func withKey(text string, use func(key []byte)) {
 	defer texts.Put(f)
 	defer f.Release()
 	f.Fold(text, "")
-	use(slices.DeleteFunc(f.Bytes, IsSpace))
+	// Without the branch that slices.DeleteFunc has, which would be mispredicted at every word.
+	key, n := f.Bytes, 0
+	for _, b := range key {
+		if key[n] = b; !IsSpace(b) {
+			n++
+		}
+	}
+	use(key[:n])
 }
