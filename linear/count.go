@@ -97,32 +97,36 @@ func partition(ctx context.Context, bags []bag) ([][]uint32, error) {
 // tally overwrites keys, which share their top byte, with the distinct ones in
 // order, and counts each.
 func tally(keys, spare []uint32) (distinct []uint32, counts []uint16) {
-	sortByByte(spare, keys, 0)
-	sortByByte(keys, spare, 8)
-	sortByByte(spare, keys, 16)
+	sortByLowBytes(keys, spare)
 	distinct = keys[:0]
-	for first, last := 0, 0; first < len(spare); first = last {
-		for last < len(spare) && spare[last] == spare[first] {
+	for first, last := 0, 0; first < len(keys); first = last {
+		for last < len(keys) && keys[last] == keys[first] {
 			last++
 		}
-		distinct, counts = append(distinct, spare[first]), append(counts, uint16(min(last-first, countCap)))
+		distinct, counts = append(distinct, keys[first]), append(counts, uint16(min(last-first, countCap)))
 	}
 	return distinct, counts
 }
 
-// sortByByte is one pass of a radix sort.
-func sortByByte(to, from []uint32, shift int) {
-	var next [256]int
-	for _, key := range from {
-		next[uint8(key>>shift)]++
+// sortByLowBytes is a radix sort by the low 24 bits, in two digits.
+func sortByLowBytes(keys, spare []uint32) {
+	const bits, digits = 12, 1 << 12
+	var low, high [digits]uint32
+	for _, key := range keys {
+		low[key%digits]++
+		high[key>>bits%digits]++
 	}
-	start := 0
-	for b, size := range next {
-		next[b], start = start, start+size
+	var lows, highs uint32
+	for digit := range digits {
+		low[digit], lows = lows, lows+low[digit]
+		high[digit], highs = highs, highs+high[digit]
 	}
-	for _, key := range from {
-		b := uint8(key >> shift)
-		to[next[b]] = key
-		next[b]++
+	for _, key := range keys {
+		spare[low[key%digits]] = key
+		low[key%digits]++
+	}
+	for _, key := range spare {
+		keys[high[key>>bits%digits]] = key
+		high[key>>bits%digits]++
 	}
 }

@@ -43,23 +43,25 @@ func (p *passage) fingerprint() uint64 {
 
 // sharedFeatures reports, by id, which features occur in two different texts.
 func sharedFeatures(bags []bag, origins []origin, features int) []bool {
-	shared, first := make([]bool, features), make([]uint64, features)
+	const several = 1
+	seen := make([]uint32, features) // by id: zero, the mark of its one text, or several
 	for i := range bags {
 		for g, part := range bags[i].parts() {
 			text := origins[i].of(g.field)
 			if text == 0 {
 				continue
 			}
+			// No branch here could be predicted. Two texts with the same mark count as one, which keeps less.
+			mark := uint32(text>>33) | 1<<31
 			for _, id := range part.features {
-				switch {
-				case shared[id]:
-				case first[id] == 0:
-					first[id] = text
-				default:
-					shared[id] = first[id] != text
-				}
+				first := seen[id] + mark*one(seen[id] == 0)
+				seen[id] = first + (several-first)*one(first != mark)
 			}
 		}
+	}
+	shared := make([]bool, features)
+	for id, mark := range seen {
+		shared[id] = mark == several
 	}
 	return shared
 }

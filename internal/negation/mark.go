@@ -27,6 +27,11 @@ func NewStresses(ratio float64) Stresses {
 func (p *Phrases) Mark(words []Word, tokens *emotion.Tokens, first int, stresses Stresses) {
 	pending, stress := closed, float32(1)
 	for i := first; i < len(words); {
+		if pending == closed && p.slot(words[i].Hash).hash == 0 { // as most words are
+			words[i].Negated, words[i].Stress = false, stress
+			i++
+			continue
+		}
 		meaning, end := p.match(tokens, words[i].Hash, i, len(words))
 		role, width := p.meanings[meaning].Role, wordWidth
 		switch role {
