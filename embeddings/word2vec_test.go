@@ -70,6 +70,9 @@ func checkTopics(t *testing.T, w Word2Vec, v *Vectors) {
 }
 
 func TestWord2VecFindsTopics(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	corpus := topicCorpus(t, 160, 2000, 8)
 	for _, w := range []Word2Vec{
 		{Dim: 20},
@@ -82,6 +85,9 @@ func TestWord2VecFindsTopics(t *testing.T) {
 }
 
 func TestWideWindowsOverFewWordsAreStable(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	corpus := topicCorpus(t, 32, 60, 250)
 	for _, method := range []string{SkipGram, CBOW} {
 		w := Word2Vec{Method: method, Dim: 16, Window: 100, Sample: 1, Epochs: 2}
@@ -197,6 +203,9 @@ func BenchmarkWord2Vec(b *testing.B) {
 }
 
 func TestGoingOnPlacesNewWordsAmongOldOnes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	earlier := train(t, Word2Vec{Dim: 20}, topicCorpus(t, 160, 2000, 8), emotion.Training{})
 	earlier.Data = append(earlier.Data, earlier.Row(0)...)
 	earlier.Vocabulary.Add([]byte(earlier.Vocabulary.Words()[0] + "-absent"))

@@ -53,6 +53,9 @@ func disagreeing(n int, seed uint64, category string) (examples []emotion.Exampl
 }
 
 func TestAnyNetworkLearnsAspects(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	for _, category := range []string{"", "about"} {
 		net := smallNetwork()
 		net.Tokenizer, net.Document = tokenize.Unicode{}, nil

@@ -53,6 +53,9 @@ func TestGroupsFreezeParametersOrChangeTheirRate(t *testing.T) {
 }
 
 func TestAutoencodersTrainOnWordsThatOccurOnce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	examples := reviews(64, 1)
 	for i := range 32 {
 		examples[i].Text = fmt.Sprintf("once%da once%db once%dc once%dd once%de once%df once%dg once%dh once%di", slices.Repeat([]any{i}, 9)...)
@@ -70,6 +73,9 @@ func TestAutoencodersTrainOnWordsThatOccurOnce(t *testing.T) {
 }
 
 func TestANetworkTooLargeForMemoryIsRefusedFirst(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(1 << 30))
 	net := smallNetwork()
 	net.Sentence, net.Document = encoders.LSTM{Units: 4096, Bidirectional: true}, encoders.LSTM{Units: 4096}
@@ -106,6 +112,9 @@ func measure(t *testing.T, model emotion.Model, examples []emotion.Example) emot
 }
 
 func TestANetworkWithoutItsFieldsIsAsGoodAsOneThatNeverHadThem(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	examples, test := noisy(3000, 1), noisy(8000, 2)
 	net := smallNetwork(fusion.Context{Sentence: encoders.Pool{}}, fusion.User{Dim: 4, Join: emotion.Concat})
 	net.Sentence, net.Document, net.Optimizer.Average = encoders.Pool{}, nil, true
@@ -120,6 +129,9 @@ func TestANetworkWithoutItsFieldsIsAsGoodAsOneThatNeverHadThem(t *testing.T) {
 }
 
 func TestGoingOnKeepsWhatWasLearned(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	old, test := noisy(1000, 1), noisy(4000, 2)
 	oneSided := slices.DeleteFunc(noisy(3000, 3), func(e emotion.Example) bool { return e.Label != "label 0" })
 	net := smallNetwork()

@@ -13,6 +13,9 @@ import (
 )
 
 func TestWhatCannotFitInMemoryIsRefusedFirst(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(200e6))
 	essay := strings.Repeat("some rather lengthy words ", 400)
 	essays := slices.Repeat([]emotion.Example{labelled(essay, "a"), labelled(essay, "b")}, 500)

@@ -253,6 +253,9 @@ func TestNegationAndContrast(t *testing.T) {
 }
 
 func TestGoingOnKeepsWhatWasLearned(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	first := fit(t, linear.NGram{Words: 2}, generate(300, plain), emotion.Training{})
 	before := predict(t, first, "w1 livid")
 	more := generate(60, func(r *rand.Rand, mood string) emotion.Example { return labelled(sentence(r)+" new"+mood, mood) })

@@ -28,6 +28,9 @@ func segmentedReviews() (examples []emotion.Example) {
 }
 
 func TestModelsOfSegmentedChineseReadItWithoutSpaces(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	const network = "type: network, tokenizer: words, words: {type: table, dim: 8, start: random}, sentence: pool, classifier: softmax"
 	examples := segmentedReviews()
 	for _, spec := range []string{

@@ -76,7 +76,7 @@ func (w *wordList) Cut(run []byte, sizes []int) ([]int, error) {
 		cost float32 // of the rest of the run
 		size int32   // of its first word
 	}
-	best := append(make([]step, 0, 256), make([]step, len(run)+1)...)
+	best := slices.Grow(make([]step, 0, 256), len(run)+1)[:len(run)+1]
 	for start := len(run); start > 0; {
 		_, size := utf8.DecodeLastRune(run[:start])
 		start -= size

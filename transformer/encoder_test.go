@@ -19,6 +19,9 @@ import (
 
 // The package emotiontest checks the mean of one window, which is the default.
 func TestGradientsOfTheFirstTokenAndOfWindows(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	folder := checkpointtest.Write(t, checkpointtest.Spec{Architecture: checkpoint.RoBERTa, Width: 16, Inner: 16, Labels: unsorted})
 	if err := emotiontest.TestTextEncoder(transformer.Encoder{Checkpoint: folder, Rate: 0.003, Pool: transformer.PoolHead, Window: 14}); err != nil {
 		t.Error(err)
@@ -102,6 +105,9 @@ func tensors(model emotion.Model) map[string]store.Tensor {
 }
 
 func TestFineTuningReadsTheLastWindowAndTheSideSources(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	filler := strings.Repeat("a ", 30)
 	examples := []emotion.Example{
 		{Text: filler + "x", Label: "yes"}, {Text: filler + "y", Label: "no"},

@@ -11,6 +11,9 @@ import (
 
 // The expected numbers are those of Python's Transformers.
 func TestARealMiniLMFromTheCache(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	const name = "hf:sentence-transformers/all-MiniLM-L6-v2"
 	t.Setenv("HF_HUB_OFFLINE", "1")
 	folder, err := hub.Resolve(t.Context(), name)
