@@ -57,11 +57,11 @@ func (net *network) train(ctx context.Context, corpus *Corpus) (trained bool, er
 	net.precision = precisions[o.Precision]
 	job := train.Job{
 		Model: s, Rows: rows, Window: cmp.Or(net.text.Window, math.MaxInt),
-		Optimizer: nn.Optimizer{Params: net.params, Plain: o.Method == "sgd", Decay: o.Decay, Clip: o.Clip},
-		Schedule:  train.Schedule{Rate: o.Rate * cmp.Or(task.pace, 1), Warmup: o.Warmup, Constant: o.Schedule == "constant"},
-		Length:    o.length(len(rows), task.Epochs),
-		Seed:      task.Seed, Precision: net.precision, Shards: o.Shards, Adversarial: o.Adversarial, Average: o.Average, Trust: 1,
-		Resume: train.Resume{Folder: task.Resume, Describe: s.describe, Notice: task.Noticef},
+		Params: net.params, Plain: o.Method == "sgd", Decay: o.Decay, Clip: o.Clip,
+		Rate: o.Rate * cmp.Or(task.pace, 1), Warmup: o.Warmup, Constant: o.Schedule == "constant",
+		Length: o.length(len(rows), task.Epochs),
+		Seed:   task.Seed, Precision: net.precision, Shards: o.Shards, Adversarial: o.Adversarial, Average: o.Average, Trust: 1,
+		Folder: task.Resume, Describe: s.describe, Notice: task.Noticef,
 		Report: func(stage string, done, total, later int, result string) {
 			task.Report(Progress{stage, done, total, later, result})
 		},
