@@ -39,8 +39,11 @@ func gini(probabilities []float32) (doubt float32) {
 
 // sure reports whether the first member's logits are the answer.
 func (g gate) sure(logits []float32) bool {
+	if g.doubt == 0 { // before the buffer, which goes to the heap
+		return false
+	}
 	var buffer [32]float32
-	return g.doubt > 0 && gini(g.probabilities(buffer[:], logits)) < g.doubt
+	return gini(g.probabilities(buffer[:], logits)) < g.doubt
 }
 
 // fitGate lets through as many validation rows as it can, the surest first, before

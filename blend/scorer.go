@@ -70,10 +70,10 @@ func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
 
 // voices returns the members that answer for a document, and their weights.
 func (s *scorer) voices(doc emotion.Document) ([]emotion.Scorer, []float32, error) {
-	logits := make([]float32, len(s.shifts))
 	if !s.options.Cascade {
 		return s.members, s.weights, nil
 	}
+	logits := make([]float32, len(s.shifts))
 	if err := s.members[0].Score([]emotion.Document{doc}, logits); err != nil || !s.gate.sure(logits) {
 		return s.members, s.weights, err
 	}

@@ -1,6 +1,7 @@
 package emotion
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -29,7 +30,7 @@ type Estimator interface {
 
 // Work implements [Estimator], for a network whose options have their defaults
 // filled in. Encoders are judged by their parameters, which takes word vectors with a Width method.
-func (n Network) Work(ctx context.Context, w Workload) (seconds float64, _ error) {
+func (n Network) Work(ctx context.Context, w Workload) (float64, error) {
 	const (
 		perWeight   = 0.04e-9 // for a token in a pass
 		perSentence = 0.5e-6  // a document encoder, for each of the tokens below it
@@ -55,19 +56,24 @@ func (n Network) Work(ctx context.Context, w Workload) (seconds float64, _ error
 	if slices.ContainsFunc(n.Optimizer.Groups, func(g ParamGroup) bool { return g.Name == "text" && g.Frozen }) {
 		text.Passes = frozen
 	}
-	for i, part := range []any{n.Words, n.Text} {
-		if estimator, ok := part.(Estimator); ok {
-			own, err := estimator.Work(ctx, []Workload{words, text}[i])
-			if seconds += own; err != nil {
-				return 0, err
-			}
-		}
+	ofWords, wordsErr := workOf(ctx, n.Words, words)
+	ofText, textErr := workOf(ctx, n.Text, text)
+	if err := cmp.Or(wordsErr, textErr); err != nil {
+		return 0, err
 	}
 	perToken := perWeight * float64(n.sentenceWeights())
 	if n.Document != nil {
 		perToken += perSentence
 	}
-	return seconds + w.Passes*(w.Tokens*perToken+w.SideTokens*perSide), nil
+	return ofWords + ofText + w.Passes*(w.Tokens*perToken+w.SideTokens*perSide), nil
+}
+
+// workOf is zero for a part that cannot tell.
+func workOf(ctx context.Context, part any, w Workload) (float64, error) {
+	if estimator, ok := part.(Estimator); ok {
+		return estimator.Work(ctx, w)
+	}
+	return 0, nil
 }
 
 func (n Network) sentenceWeights() (count int) {
