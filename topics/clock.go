@@ -4,108 +4,45 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/calendar"
 )
 
 // Slice is a unit of the calendar.
-type Slice string
+type Slice = calendar.Unit
 
 // The slices. Weeks start on Monday.
 const (
-	NoSlice Slice = "none"
-	Day     Slice = "day"
-	Week    Slice = "week"
-	Month   Slice = "month"
-	Year    Slice = "year"
+	NoSlice = calendar.None
+	Day     = calendar.Day
+	Week    = calendar.Week
+	Month   = calendar.Month
+	Year    = calendar.Year
 )
 
-// start returns the first day of the slice that holds t in t's own zone, as midnight UTC.
-func (s Slice) start(t time.Time) time.Time {
-	year, month, day := t.Date()
-	switch s {
-	case NoSlice:
-		return t
-	case Week:
-		day -= (int(t.Weekday()) + 6) % 7
-	case Month:
-		day = 1
-	case Year:
-		month, day = time.January, 1
-	}
-	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
-}
-
 // clock maps the times of the training data into (0, 1).
-type clock struct {
-	Known       bool
-	First, Last int64 // Unix seconds
-}
-
-const secondsPerDay = 24 * 60 * 60
+type clock calendar.Range
 
 // margin keeps times off 0 and 1, where a Beta density is zero or infinite.
 const margin = 0.01
 
-// The least range of times that a gap is measured against: for new data, and
-// for data that adds to a model, which may well come some months later.
-const (
-	leastSpan      = 30 * secondsPerDay
-	leastLaterSpan = 365 * secondsPerDay
-)
-
 // widened returns the clock with the documents' times in its range, all but
 // strays such as a zero timestamp read as 1970. So many earlier documents made c.
-//
-// The range grows from c, or from the middle half of the times. It stops at a gap
-// that is longer than itself, by a factor that grows with the share of the times
-// beyond: twice for 1%, and 21 times for a fifth.
 func (c clock) widened(docs []emotion.Document, by Slice, earlier int) clock {
 	var times []int64
 	for i := range docs {
-		if when := docs[i].Time; !when.IsZero() && !isEpoch(when) {
-			times = append(times, by.start(docs[i].Time).Unix())
+		if when := docs[i].Time; calendar.Given(when) {
+			times = append(times, by.Start(when).Unix())
 		}
 	}
-	if len(times) == 0 {
-		return c
-	}
-	slices.Sort(times)
-	least := float64(leastLaterSpan)
-	if quarter := len(times) / 4; !c.Known {
-		c, least, earlier = clock{true, times[quarter], times[len(times)-1-quarter]}, leastSpan, 0
-	}
-	near := func(gap int64, beyond int) bool {
-		return float64(gap) <= max(c.span(), least)*(1+100*float64(beyond)/float64(earlier+len(times)))
-	}
-	before, _ := slices.BinarySearch(times, c.First)
-	after, _ := slices.BinarySearch(times, c.Last+1)
-	for {
-		switch {
-		case before > 0 && near(c.First-times[before-1], before):
-			before--
-			c.First = times[before]
-		case after < len(times) && near(times[after]-c.Last, len(times)-after):
-			c.Last = times[after]
-			after++
-		default:
-			return c
-		}
-	}
-}
-
-// isEpoch finds a zero timestamp in any zone. It stands for no time, however many rows have it.
-func isEpoch(t time.Time) bool {
-	const zones = 14 * 60 * 60
-	return -zones <= t.Unix() && t.Unix() <= zones
+	return clock(calendar.Range(c).Widened(times, earlier))
 }
 
 // holds reports whether t is given and, rounded down to its slice, within the range.
 func (c clock) holds(t time.Time, by Slice) bool {
-	seconds := by.start(t).Unix()
-	return c.Known && !t.IsZero() && c.First <= seconds && seconds <= c.Last
+	return !t.IsZero() && calendar.Range(c).Holds(by.Start(t).Unix())
 }
 
 // strays lists the times of the documents that the range leaves out.
@@ -138,7 +75,7 @@ func checkTimes(docs []emotion.Document) error {
 	return nil
 }
 
-func (c clock) span() float64 { return float64(c.Last) - float64(c.First) }
+func (c clock) span() float64 { return calendar.Range(c).Seconds() }
 
 // position places a time outside the range at the nearer end.
 func (c clock) position(t time.Time) float64 {

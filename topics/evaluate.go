@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/calendar"
 )
 
 // Evaluation measures a topic model on unseen examples.
@@ -47,7 +48,7 @@ func Evaluate(ctx context.Context, model emotion.Model, examples []emotion.Examp
 		}
 	}
 	if dated > 0 {
-		e.DaysOff = new(seconds / dated / secondsPerDay)
+		e.DaysOff = new(seconds / dated / calendar.SecondsPerDay)
 	}
 	return e, err
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/calendar"
 	"github.com/affect/affect/internal/kernel"
 )
 
@@ -141,10 +142,10 @@ func (m *Model) likelihood(row []float32, w word) {
 
 // favour returns the weight that a time gives each topic in a text of so many words, or nil if it gives none.
 func (m *Model) favour(when time.Time, words int) []float32 {
-	if !m.readsTime() || when.IsZero() || isEpoch(when) {
+	if !m.readsTime() || !calendar.Given(when) {
 		return nil
 	}
-	t, favour := m.clock.position(m.options.Slice.start(when)), make([]float32, m.options.Topics)
+	t, favour := m.clock.position(m.options.Slice.Start(when)), make([]float32, m.options.Topics)
 	for k, d := range m.timeDensities {
 		favour[k] = float32(*m.options.TimeWeight * m.options.damping(words) * d.logBeta(t))
 	}

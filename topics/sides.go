@@ -28,7 +28,7 @@ func (l *Learner) observe(rows emotion.Rows, text *corpus, labels int, c clock) 
 			seen.votes.set(d, rows.Weights[d], power, shares)
 		}
 		if when := rows.Docs[d].Time; c.holds(when, l.Slice) {
-			t := float32(c.position(l.Slice.start(when)))
+			t := float32(c.position(l.Slice.Start(when)))
 			seen.times.set(d, 1, power, []float32{t, 1 - t})
 		}
 	}

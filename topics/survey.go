@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/calendar"
 	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/memory"
 )
@@ -119,13 +120,13 @@ func (m *Model) newSurvey(rows emotion.Rows, r readings, earlier *Survey) *Surve
 		Articles: earlier.Articles + len(rows.Docs), Strays: earlier.Strays + len(usual.strays(rows.Docs, NoSlice)),
 		Typical: make([][]Article, topics),
 	}
-	s.Slice = periodOf(usual, s.Articles, m.options.Slice, earlier.Slice)
+	s.Slice = calendar.Range(usual).Unit(s.Articles, m.options.Slice, earlier.Slice)
 	newPeriod := func(start time.Time) *Period {
 		return &Period{Start: start, Votes: make([]float32, labels), Topics: make([]float32, topics)}
 	}
 	whole, periods := newPeriod(time.Time{}), map[time.Time]*Period{}
 	period := func(when time.Time) *Period {
-		start := s.Slice.start(when)
+		start := s.Slice.Start(when)
 		if periods[start] == nil {
 			periods[start] = newPeriod(start)
 		}
@@ -165,22 +166,6 @@ func (p *Period) add(articles int, votes, mix []float32) {
 	p.Articles += articles
 	kernel.Axpy(p.Votes, float32(articles), votes)
 	kernel.Axpy(p.Topics, float32(articles), mix)
-}
-
-// periodOf returns the shortest slice, from the longest of least on, that gives few enough
-// periods, and enough articles in each unless the next would give too few periods.
-func periodOf(c clock, articles int, least ...Slice) Slice {
-	const fewest, most, articlesEach = 8, 150, 30
-	all, days := []Slice{Day, Week, Month, Year}, []float64{1, 7, 30, 365}
-	periods := func(i int) float64 { return c.span() / secondsPerDay / days[i] }
-	i := 0
-	for _, slice := range least {
-		i = max(i, slices.Index(all, slice))
-	}
-	for all[i] != Year && (periods(i) > most || periods(i)*articlesEach > float64(articles) && periods(i+1) >= fewest) {
-		i++
-	}
-	return all[i]
 }
 
 // CheckSurvey reports whether a survey has this model's topics and labels.

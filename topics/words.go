@@ -1,22 +1,14 @@
 package topics
 
 import (
-	_ "embed" // the stop lists
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/stopwords"
 	"github.com/affect/affect/internal/wordfile"
-)
-
-// The stop lists leave out negators, which carry sentiment.
-var (
-	//go:embed stopwords_en.txt
-	englishStopWords string
-	//go:embed stopwords_zh.txt
-	chineseStopWords string
 )
 
 // word is a word of a text, and the one directly before it.
@@ -42,7 +34,7 @@ func (l *Learner) readStopFile() error {
 			return unicode.IsSpace(r) || strings.ContainsRune(`,;"，、`, r)
 		}))
 	}
-	words = slices.DeleteFunc(words, func(w string) bool { return !strings.ContainsFunc(w, meaningful) })
+	words = slices.DeleteFunc(words, func(w string) bool { return !stopwords.Meaningful(w) })
 	slices.Sort(words)
 	if words = slices.Compact(words); len(words) > MaxStopWords || len(strings.Join(words, ", ")) > maxStopBytes {
 		return fmt.Errorf("option stop_file: %s is over the limit of %d words or %d KiB", l.StopFile, MaxStopWords, maxStopBytes>>10)
@@ -61,9 +53,7 @@ const (
 func (l *Learner) wordFilter() (func(string) bool, error) {
 	stop := map[string]bool{}
 	if l.StopList != "none" {
-		for w := range strings.FieldsSeq(englishStopWords + chineseStopWords) {
-			stop[w] = true
-		}
+		stop = stopwords.Set()
 	}
 	var tokens emotion.Tokens
 	for _, w := range l.StopWords {
@@ -77,13 +67,8 @@ func (l *Learner) wordFilter() (func(string) bool, error) {
 		}
 	}
 	return func(w string) bool {
-		return !stop[strings.ToLower(w)] && !stop[w] && strings.ContainsFunc(w, meaningful)
+		return !stop[strings.ToLower(w)] && !stop[w] && stopwords.Meaningful(w)
 	}, nil
-}
-
-// meaningful is true of letters and emoji, and false of digits and punctuation.
-func meaningful(r rune) bool {
-	return unicode.IsLetter(r) || unicode.Is(unicode.So, r) && r != unicode.ReplacementChar
 }
 
 // appendKnown appends the words of tokens that are in the vocabulary, and their places among the tokens.
