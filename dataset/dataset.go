@@ -51,10 +51,13 @@ type Options struct {
 	BadTime func(*RowError)
 	// Unlabeled leaves labels unread, as prediction has no use for them.
 	Unlabeled bool
+	// KeepColumns has [Read] keep each row as the file has it, to write it again.
+	KeepColumns bool
 	// Skip is told of each bad row, which is then left out. Without it, the
 	// first bad row ends the reading. A fault of the whole file always does.
 	Skip func(*RowError)
-	// Notice, if set, is told which columns were taken for labels by their values.
+	// Notice, if set, is told which columns were taken for labels by their values,
+	// and how many rows have no label.
 	Notice func(string)
 }
 

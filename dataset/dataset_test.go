@@ -173,8 +173,6 @@ func TestFaults(t *testing.T) {
 		{"a.csv", clean + "\"oops,pos\nfine,neg\n5 inch\",pos\n", options{}, "a.csv:4:…lines 5 to 6"},
 		{"a.csv", "id,text\n1,\"a\n2,b\n3,c 5\"\n", options{}, "a.csv:2:…rows 2 to 3"},
 		{"a.csv", "4,good\n0,bad\npolarity,tweet\n0,worse\n", options{}, "a.csv:3:…data above"},
-		{"a.csv", clean + "fine,\n", options{}, "a.csv:4: no label"},
-		{"a.csv", clean + "fine,#N/A\n", options{}, "a.csv:4: no label"},
 		{"a.csv", clean + "mixed,pos;neg\n", options{}, "a.csv:4:…Columns.Labels"},
 		{"a.csv", "labels,label,text\njoy,1,a\n", options{}, "a.csv:2:…disagree"},
 		{"a.csv", "id,text,votes.joy\n1,a,2\nTotal,,2\n", options{}, "a.csv:3:…totals"},
@@ -183,7 +181,6 @@ func TestFaults(t *testing.T) {
 		{"a.jsonl", "{\"text\":\"a\"}\n\n{\"text\":\"b", options{}, "a.jsonl:3: not valid JSON"},
 		{"a.jsonl", "{\"text\":\"a\"}\n{\"content\":\"b\"}", options{}, "a.jsonl:2: no text column"},
 		{"a.jsonl", "{\"text\":\"a\",\"rating\":5}\n{\"text\":\"b\",\"label\":1}", options{}, `"label", "rating"`},
-		{"a.jsonl", "{\"text\":\"a\",\"label\":1}\n{\"text\":\"b\",\"rating\":5}", options{}, "a.jsonl:2: no label"},
 		{"a.jsonl", `{"text":"a","label":{"joy":0.7}}`, options{}, `a.jsonl:1: column "label"`},
 		{"a.json", `{"text":["a","b"],"label":[1]}`, options{}, `"text" has 2 values…"label" has 1`},
 		{"a.json", "[\n{\"text\":\"a\"},\n\n{\"text\" \"b\"}]", options{}, "a.json:4: not valid JSON"},
@@ -259,7 +256,7 @@ func TestSkipLosesOnlyTheBadRows(t *testing.T) {
 		t.Fatal(err)
 	}
 	equal(t, brief(set.Examples), []string{"a\nb=1", "c=2", "f=4"})
-	equal(t, lines, []int{4, 6, 8})
+	equal(t, lines, []int{4, 6})
 	equal(t, set.Locate(&emotion.DocumentError{Index: 2, Err: io.ErrNoProgress}).Error(), "a.csv:7: "+io.ErrNoProgress.Error())
 
 	_, err = read("a.csv", encoded(simplifiedchinese.GB18030, clean), o)
@@ -361,4 +358,27 @@ func TestEmptyListOfLabelsIsABadRow(t *testing.T) {
 	_, err := read("a.jsonl", emptyList, options{})
 	wantError(t, err, "a.jsonl:2", "Options.Skip")
 	equal(t, len(mustRead(t, "a.jsonl", emptyList, options{Skip: func(*dataset.RowError) {}})), 1)
+}
+
+func TestRowsWithABlankLabelAreSetApart(t *testing.T) {
+	for content, name := range map[string]string{
+		"text,label\ngood,pos\nlater,\nbad,neg\nsoon,#N/A\n":                                                 "a.csv",
+		"text,labels\ngood,a;b\nlater,\nbad,b\nsoon, \n":                                                     "a.csv",
+		"text,a,b,c\ngood,1,0,1\nlater,,,\nbad,0,1,0\nsoon,,,\n":                                             "a.csv",
+		`[{"text":"good","label":1},{"text":"later"},{"text":"bad","label":0},{"text":"soon","label":null}]`: "a.json",
+	} {
+		var notices string
+		set, err := read(name, content, options{KeepColumns: true, Notice: func(s string) { notices += s }})
+		if err != nil {
+			t.Fatalf("%q: %v", content, err)
+		}
+		var texts []string
+		for text := range set.UnlabeledTexts() {
+			texts = append(texts, text)
+		}
+		equal(t, texts, []string{"later", "soon"})
+		if len(set.Examples) != 2 || set.Row(1).Columns[0].Value != "bad" || !strings.Contains(notices, "with a label: 2; without: 2") {
+			t.Errorf("%q gives %v, and says %q", content, set.Examples, notices)
+		}
+	}
 }

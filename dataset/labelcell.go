@@ -33,7 +33,7 @@ func (d *decoder) setLabels(row *Row, r role, c Column) error {
 	// Some tools call their single label "labels".
 	if !isList && len(labels) == 1 && d.schema.named[roleLabels] == "" && d.schema.chosen[roleLabel] == "" {
 		row.Label = labels[0]
-	} else {
+	} else if isList || len(labels) > 0 {
 		row.Labels = labels
 	}
 	return nil

@@ -34,10 +34,12 @@ func (s *Set) readIndicators(o *Options) error {
 			delete(e.Extra, name)
 		}
 		labels, err := indicated(columns)
-		if err != nil && o.Skip == nil { // or else it is skipped as a row without a label
+		if err != nil && o.Skip == nil {
 			return textfile.BadRow(s.Positions[i], err)
 		}
-		e.Labels = respell(labels, speller.spell)
+		if e.Labels = respell(labels, speller.spell); err != nil {
+			e.Labels = []string{} // which is skipped as a bad row
+		}
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -18,6 +19,9 @@ import (
 type Set struct {
 	Examples  []emotion.Example
 	Positions []Position // of each example
+	Columns   [][]Column // of each example, if [Options.KeepColumns] is set
+	// Unlabeled are the rows whose label is blank, in a file where others have one.
+	Unlabeled []Row
 
 	name    string
 	columns []Column // of the last row
@@ -26,7 +30,7 @@ type Set struct {
 // Read loads a file, a folder or [Stdin] for training or evaluation.
 //
 // Unlike [Rows], it leaves blank lines out, gives each label the spelling that
-// it has most often, and takes a row without a label for a bad row if any other
+// it has most often, and sets apart the rows without a label if any other
 // has one. If any row has several labels, all have Labels, and otherwise Label. It
 // also reads the labels that only a whole file shows: "a#b", and vectors or columns
 // of 0 and 1.
@@ -106,7 +110,9 @@ func (s *Set) add(ctx context.Context, input Input, o *Options) error {
 		}
 		examples.add(row.Example)
 		positions.add(row.Position)
-		s.columns = row.Columns
+		if s.columns = row.Columns; o.KeepColumns {
+			s.Columns = append(s.Columns, row.Columns)
+		}
 	}
 	s.Examples, s.Positions = slices.Concat(examples...), slices.Concat(positions...)
 	if start == len(s.Examples) || o.Unlabeled {
@@ -133,7 +139,7 @@ func (p *pile[T]) add(item T) {
 
 // settleLabels gives all the examples one kind of label, spelled one way.
 func (s *Set) settleLabels(o *Options) error {
-	if err := s.requireLabels(o); err != nil {
+	if err := s.setAsideUnlabeled(o); err != nil {
 		return err
 	}
 	counts := s.labelCounts()
@@ -178,32 +184,73 @@ func (s *Set) labelCounts() map[string]int {
 	return counts
 }
 
-var (
-	errNoLabel     = errors.New("no label, though other rows have one")
-	errEmptyLabels = textfile.Needs(errors.New(`no label; a model always gives at least one, so label such rows "none", say`), "Skip")
-)
+var errEmptyLabels = textfile.Needs(errors.New(`no label; a model always gives at least one, so label such rows "none", say`), "Skip")
 
 func labelled(e emotion.Example) bool { return e.Label != "" || len(e.Labels) > 0 }
 
-func (s *Set) requireLabels(o *Options) error {
+func (s *Set) setAsideUnlabeled(o *Options) (err error) {
 	if !slices.ContainsFunc(s.Examples, labelled) {
 		return nil
 	}
-	kept := 0
-	for i, e := range s.Examples {
-		if labelled(e) {
-			s.Examples[kept], s.Positions[kept] = e, s.Positions[i]
-			kept++
-			continue
+	s.Keep(func(i int) bool {
+		row := s.Row(i)
+		switch bad := (&RowError{Position: row.Position, Err: errEmptyLabels}); {
+		case labelled(row.Example):
+			return true
+		case row.Labels == nil:
+			s.Unlabeled = append(s.Unlabeled, row)
+		case err == nil && !o.skips(bad):
+			err = bad
 		}
-		bad := &RowError{Position: s.Positions[i], Err: errNoLabel}
-		if e.Labels != nil {
-			bad.Err = errEmptyLabels
-		}
-		if !o.skips(bad) {
-			return bad
+		return false
+	})
+	if err == nil && len(s.Unlabeled) > 0 && o.Notice != nil {
+		o.Notice(fmt.Sprintf("rows with a label: %d; without: %d, the first at %v", len(s.Examples), len(s.Unlabeled), s.Unlabeled[0].Position))
+	}
+	return err
+}
+
+// Row returns example i with what the set knows of its place in the file.
+func (s *Set) Row(i int) Row {
+	row := Row{Example: s.Examples[i]}
+	if i < len(s.Positions) {
+		row.Position = s.Positions[i]
+	}
+	if i < len(s.Columns) {
+		row.Columns = s.Columns[i]
+	}
+	return row
+}
+
+// Keep leaves out the examples that are not wanted. It asks about each once, in order.
+func (s *Set) Keep(wanted func(i int) bool) {
+	keep := make([]bool, len(s.Examples))
+	for i := range keep {
+		keep[i] = wanted(i)
+	}
+	s.Examples, s.Positions, s.Columns = kept(s.Examples, keep), kept(s.Positions, keep), kept(s.Columns, keep)
+}
+
+func kept[T any](items []T, keep []bool) []T {
+	rest := items[:0]
+	for i, item := range items[:min(len(items), len(keep))] {
+		if keep[i] {
+			rest = append(rest, item)
 		}
 	}
-	s.Examples, s.Positions = s.Examples[:kept], s.Positions[:kept]
-	return nil
+	return rest
+}
+
+// UnlabeledTexts yields the texts of Unlabeled, for [emotion.Training]. It is nil if there are none.
+func (s *Set) UnlabeledTexts() iter.Seq2[string, error] {
+	if !slices.ContainsFunc(s.Unlabeled, func(r Row) bool { return !textfile.Blank(r.Text) }) {
+		return nil
+	}
+	return func(yield func(string, error) bool) {
+		for i := range s.Unlabeled {
+			if text := s.Unlabeled[i].Text; !textfile.Blank(text) && !yield(text, nil) {
+				return
+			}
+		}
+	}
 }

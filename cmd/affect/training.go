@@ -96,6 +96,12 @@ func (f *trainingFlags) prepare(ctx context.Context, c *console, paths files, o 
 	if l.data, err = c.readAll(ctx, paths, o); err != nil {
 		return nil, err
 	}
+	if blank := l.data.UnlabeledTexts(); blank != nil && l.Unlabeled != nil {
+		l.Unlabeled = concat([]iter.Seq2[string, error]{blank, l.Unlabeled})
+	} else if blank != nil {
+		l.Unlabeled = blank
+		l.usedUnlabeled.Store(true) // no flag would have been given in vain
+	}
 	l.dev = new(dataset.Set)
 	if f.Dev != nil {
 		o.Labels = slices.Concat(o.Labels, l.data.Labels())

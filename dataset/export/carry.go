@@ -53,8 +53,21 @@ func line(r *dataset.Row, first []dataset.Column) (values []string, others []dat
 func widen(row dataset.Row, samples []dataset.Row) dataset.Row {
 	for _, sample := range samples {
 		_, others := line(&sample, row.Columns)
-		row.Columns = slices.Concat(row.Columns, others)
+		row.Columns = append(slices.Clip(row.Columns), others...)
 		row.HasID, row.Keyed = row.HasID || hasID(&sample), row.Keyed || sample.Keyed
 	}
 	return row
+}
+
+// Align names the columns that any of the rows has, and returns a function that
+// puts the values of one of them under those names.
+func Align(rows []dataset.Row) (names []string, values func(*dataset.Row) []string) {
+	all := widen(dataset.Row{}, rows).Columns
+	for _, column := range all {
+		names = append(names, column.Name)
+	}
+	return names, func(r *dataset.Row) []string {
+		values, _ := line(r, all)
+		return values
+	}
 }

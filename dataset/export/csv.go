@@ -18,11 +18,15 @@ type csvLayout struct {
 }
 
 func (c *csvLayout) appendHeader(to []byte, first *Result) []byte {
+	return c.appendNames(to, c.settle(first))
+}
+
+func (c *csvLayout) appendNames(to []byte, names []string) []byte {
 	c.encoder = csv.NewWriter(&c.buffer)
 	if !c.Terminal {
 		to = append(to, "\ufeff"...)
 	}
-	return c.appendCells(to, c.settle(first))
+	return c.appendCells(to, names)
 }
 
 func (c *csvLayout) appendRow(to []byte, r *Result) []byte { return c.appendCells(to, c.cells(r)) }

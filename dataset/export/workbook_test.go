@@ -49,11 +49,11 @@ func TestWorkbookKeepsTextAsText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, _ := book.GetRows(sheetName)
+	rows, _ := book.GetRows(firstSheet)
 	for y, row := range rows {
 		for x := range row {
 			cell, _ := excelize.CoordinatesToCellName(x+1, y+1)
-			if kind, _ := book.GetCellType(sheetName, cell); kind != excelize.CellTypeInlineString {
+			if kind, _ := book.GetCellType(firstSheet, cell); kind != excelize.CellTypeInlineString {
 				row[x] = "#" + row[x]
 			}
 		}

@@ -1,6 +1,7 @@
 // Package export writes predictions, one row for each row of input: as a table
 // for people, JSON Lines, CSV or an Excel workbook. Its memory does not grow
-// with the rows, and users' text stays text in each.
+// with the rows, and users' text stays text in each. [WriteSheets] writes other
+// results in the same formats.
 package export
 
 import (
@@ -86,6 +87,10 @@ type Writer struct {
 type sink interface {
 	header(first *Result) error
 	row(r *Result) error
+	output
+}
+
+type output interface {
 	flush() error
 	finish() error
 	discard()
@@ -102,11 +107,15 @@ func NewWriter(w io.Writer, o Options) (*Writer, error) {
 	case Table:
 		writer.sink = newText(w, &tableLayout{Options: o})
 	case XLSX:
-		writer.sink = newWorkbook(w, o)
+		writer.sink = &workbook{Options: o, book: emptyBook(w)}
 	default:
-		return nil, fmt.Errorf("cannot write the format %q; the formats are table, jsonl, csv and xlsx", o.Format)
+		return nil, errFormat(o.Format)
 	}
 	return writer, nil
+}
+
+func errFormat(f Format) error {
+	return fmt.Errorf("cannot write the format %q; the formats are table, jsonl, csv and xlsx", f)
 }
 
 // Write adds a result. If the format cannot hold it, the error is a

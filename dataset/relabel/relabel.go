@@ -46,19 +46,9 @@ func labelled(e *emotion.Example) bool { return e.Label != "" || len(e.Labels) >
 // Apply renames the answers of a set, and returns the number of rows that it left out.
 // Labels that get the same name become one, and their votes add up.
 func (m Map) Apply(set *dataset.Set) (dropped int) {
-	kept := 0
-	for i, e := range set.Examples {
-		if !m.rename(&e) {
-			continue
-		}
-		if set.Examples[kept] = e; i < len(set.Positions) {
-			set.Positions[kept] = set.Positions[i]
-		}
-		kept++
-	}
-	dropped = len(set.Examples) - kept
-	set.Examples, set.Positions = set.Examples[:kept], set.Positions[:min(kept, len(set.Positions))]
-	return dropped
+	before := len(set.Examples)
+	set.Keep(func(i int) bool { return m.rename(&set.Examples[i]) })
+	return before - len(set.Examples)
 }
 
 // rename reports whether the example is still of use.
