@@ -6,7 +6,6 @@ import (
 	"cmp"
 	_ "embed" // the template
 	"errors"
-	"fmt"
 	"html/template"
 	"image/color"
 	"io"
@@ -15,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/affect/affect/internal/page"
 	"github.com/affect/affect/topics"
 )
 
@@ -38,8 +38,8 @@ func Write(w io.Writer, model *topics.Model, o Options) error {
 	if model == nil {
 		return errors.New("no topic model to report on")
 	}
-	p := page{Title: cmp.Or(o.Title, "Topics and reader emotion"), Survey: cmp.Or(o.Survey, model.Survey()), model: model, labels: model.Labels()}
-	p.colours = emotionColours(p.labels)
+	p := view{Title: cmp.Or(o.Title, "Topics and reader emotion"), Survey: cmp.Or(o.Survey, model.Survey()), model: model, labels: model.Labels()}
+	p.colours = page.Colours(p.labels)
 	if err := model.CheckSurvey(p.Survey); err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func Write(w io.Writer, model *topics.Model, o Options) error {
 		for _, w := range t.Words[:min(len(t.Words), nameWords)] {
 			name = append(name, w.Text)
 		}
-		p.ByID = append(p.ByID, card{t, cmp.Or(strings.Join(name, " · "), "(empty)"), p.Survey.Topics[t.ID], p.Survey.Typical[t.ID]})
+		p.ByID = append(p.ByID, card{t, cmp.Or(strings.Join(name, " · "), "(empty)"), float64(p.Survey.Topics[t.ID]), p.Survey.Typical[t.ID]})
 	}
 	return pageTemplate.Execute(w, &p)
 }
@@ -57,20 +57,10 @@ func Write(w io.Writer, model *topics.Model, o Options) error {
 //go:embed report.html
 var pageSource string
 
-var pageTemplate = template.Must(template.New("report").Funcs(template.FuncMap{
-	"percent": percent,
-	"day":     func(t time.Time) string { return t.Format("2 Jan 2006") },
-}).Parse(pageSource))
+var pageTemplate = page.Template(pageSource, template.FuncMap{"day": func(t time.Time) string { return t.Format("2 Jan 2006") }})
 
-func percent(share float32) string {
-	if share < 0.095 {
-		return fmt.Sprintf("%.1f%%", 100*share)
-	}
-	return fmt.Sprintf("%.0f%%", 100*share)
-}
-
-// page is what the template sees.
-type page struct {
+// view is what the template sees.
+type view struct {
 	Title   string
 	Survey  *topics.Survey
 	ByID    []card
@@ -82,50 +72,48 @@ type page struct {
 type card struct {
 	topics.Topic
 	Name    string
-	Part    float32 // of the survey
+	Part    float64 // of the survey
 	Typical []topics.Article
 }
 
 // Cards returns the topics, the largest first.
-func (p *page) Cards() []card {
+func (p *view) Cards() []card {
 	return slices.SortedStableFunc(slices.Values(p.ByID), func(a, b card) int { return cmp.Compare(b.Part, a.Part) })
 }
 
 // Timed reports whether there is a timeline to draw.
-func (p *page) Timed() bool { return len(p.Survey.Periods) > 1 }
+func (p *view) Timed() bool { return len(p.Survey.Periods) > 1 }
 
 // Quotes reports whether any article is singled out as typical.
-func (p *page) Quotes() bool { return len(slices.Concat(p.Survey.Typical...)) > 0 }
+func (p *view) Quotes() bool { return len(slices.Concat(p.Survey.Typical...)) > 0 }
 
 // LastPeriod is that of the latest articles.
-func (p *page) LastPeriod() topics.Period { return p.Survey.Periods[len(p.Survey.Periods)-1] }
+func (p *view) LastPeriod() topics.Period { return p.Survey.Periods[len(p.Survey.Periods)-1] }
 
 // part is a coloured share of a whole: an emotion, or the topic ID.
 type part struct {
-	ID     int
-	Name   string
-	Share  float32
-	Colour string
+	ID int
+	page.Part
 }
 
 // Emotions names the shares of the votes.
-func (p *page) Emotions(shares []float32) []part {
+func (p *view) Emotions(shares []float32) []part {
 	parts := make([]part, len(shares))
 	for i, share := range shares {
-		parts[i] = part{i, p.labels[i], share, css(p.colours[i])}
+		parts[i] = part{i, page.Part{Name: p.labels[i], Share: float64(share), Colour: page.CSS(p.colours[i])}}
 	}
 	return parts
 }
 
 // Leading returns up to n emotions with a share worth naming, the largest first.
-func (p *page) Leading(n int, shares []float32) []part {
+func (p *view) Leading(n int, shares []float32) []part {
 	parts := slices.DeleteFunc(p.Emotions(shares), func(e part) bool { return e.Share < 0.05 })
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.Share, a.Share) })
 	return parts[:min(len(parts), n)]
 }
 
 // Movers returns the topics whose share changes most over time, in the order of their peaks.
-func (p *page) Movers() []part {
+func (p *view) Movers() []part {
 	type mover struct {
 		id, peak int
 		change   float64
@@ -146,7 +134,7 @@ func (p *page) Movers() []part {
 	slices.SortStableFunc(all, func(a, b mover) int { return a.peak - b.peak })
 	parts := make([]part, len(all))
 	for i, m := range all {
-		parts[i] = part{m.id, p.ByID[m.id].Name, p.ByID[m.id].Part, css(palette[i%len(palette)])}
+		parts[i] = part{m.id, page.Part{Name: p.ByID[m.id].Name, Share: p.ByID[m.id].Part, Colour: page.CSS(page.Palette[i%len(page.Palette)])}}
 	}
 	return parts
 }
