@@ -56,6 +56,10 @@ func bindAVX2() {
 	quantizeGroups = quantizeGroupsAVX2
 }
 
+func bindAVXVNNI() {
+	tileInt8 = tileInt8AVXVNNI
+}
+
 func bindAVX512() {
 	add = addAVX512
 	mul = mulAVX512

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
 )
@@ -164,11 +165,16 @@ func TestProducts(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	var s Scratch
 	var packed Packed
-	for range 300 {
-		m, k, n := 1+r.IntN(20), 1+r.IntN(40), 1+r.IntN(140)
-		if r.IntN(20) == 0 {
+	trials, widest := 300, 140
+	if testing.Short() { // for emulators and the race detector
+		trials, widest = 40, 40
+	}
+	for trial := range trials {
+		m, k, n := 1+r.IntN(20), 1+r.IntN(40), 1+r.IntN(widest)
+		switch trial % 20 {
+		case 0:
 			m, k = 90+r.IntN(20), 250+r.IntN(20)
-		} else if r.IntN(20) == 0 {
+		case 1:
 			k = 4*blockDepth - 10 + r.IntN(20)
 		}
 		var guards []func() bool
@@ -211,6 +217,30 @@ func TestProducts(t *testing.T) {
 			tolerance = max(tolerance, 0.02)
 			check("PackCompact", Matrix{zeros[:], m, n, 0}, func() { Product(c, a, &packed, nil, &s) })
 		}
+	}
+}
+
+func TestInt8TilesOfEverySizeAreExact(t *testing.T) {
+	if !active.int8 || active.shortSums {
+		t.Skip("no 32-bit sums of bytes on " + Level())
+	}
+	for rows := 1; rows <= tileRows; rows++ {
+		for cols := 1; cols <= active.panel; cols++ {
+			if !int8TileIsExact(rows, cols, 1+(rows+cols)%7) {
+				t.Errorf("the tile of %d×%d on %s differs from its twin", rows, cols, Level())
+			}
+		}
+	}
+}
+
+// An emulator's processor is known, so the tests there say which kernels they mean to try.
+func TestTheExpectedKernelsAreInUse(t *testing.T) {
+	want := os.Getenv("AFFECT_TEST_LEVEL")
+	if want == "" {
+		t.Skip("the kernels are " + Level())
+	}
+	if Level() != want {
+		t.Errorf("the kernels are %s, not %s", Level(), want)
 	}
 }
 

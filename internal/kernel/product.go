@@ -37,7 +37,7 @@ func Blocks(rows int) iter.Seq2[int, int] {
 // At each step of depth it prefetches twice, aheadStep bytes apart, going on from b[ahead].
 type tile = func(rows, cols, depth int, a *float32, aRow, aStep int, b, c *float32, cRow int, start *float32, startRow int, scales *float32, ahead, aheadStep int)
 
-var tileFloat32, tileBFloat16, tileInt8 tile = tileFloat32Go, nil, nil
+var tileFloat32, tileBFloat16, tileInt8 tile = tileFloat32Go, nil, tileInt8Go
 
 func tileFloat32Go(rows, cols, depth int, a *float32, aRow, aStep int, b, c *float32, cRow int, start *float32, startRow int, _ *float32, _, _ int) {
 	left, right := unsafe.Slice(a, (rows-1)*aRow+(depth-1)*aStep+1), unsafe.Slice(b, depth*active.panel)
@@ -71,6 +71,9 @@ func product(c, a Matrix, b *Packed, start Matrix, s *Scratch) {
 			left = s.narrowToGroups(a.Slice(row, end), b)
 		} else {
 			left = s.narrow(a.Slice(row, end), b)
+			if b.precision == Int8 && active.signedBytes {
+				removeOffset(left.Data)
+			}
 		}
 		tiles(c.Slice(row, end), left.Data, left.Stride, 1, b, start.Slice(row, end), s.steps)
 	}

@@ -6,9 +6,10 @@ import (
 )
 
 var (
-	rotate    = rotateGo
-	magnitude = magnitudeGo
-	quantize  = quantizeGo
+	rotate       = rotateGo
+	magnitude    = magnitudeGo
+	quantize     = quantizeGo
+	removeOffset = removeOffsetGo
 )
 
 // rotation is how many numbers are rotated together.
@@ -57,6 +58,13 @@ func quantizeGo(dst, x []float32, largest float32) (step float32) {
 		levels[i] = uint8(math.RoundToEven(float64(v*(1/step) + 128)))
 	}
 	return step
+}
+
+// removeOffsetGo takes 128 from each byte.
+func removeOffsetGo(lanes []float32) {
+	for i := range bytesOf(lanes) {
+		bytesOf(lanes)[i] -= 128
+	}
 }
 
 func (s *Scratch) quantize(dst, x []float32, rotated bool) (step float32) {

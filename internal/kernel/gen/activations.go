@@ -1,15 +1,14 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 )
 
 // polynomial evaluates coefficients, highest power first, at x.
 func (k *Kernel) polynomial(x Op, coefficients ...float32) Op {
-	v := k.Copy(k.Const(coefficients[0]))
+	v := k.register(k.Const(coefficients[0]))
 	for _, c := range coefficients[1:] {
-		VFMADD213PS(k.Const(c), x, v)
+		v = k.horner(v, x, k.Const(c))
 	}
 	return v
 }

@@ -19,7 +19,7 @@ func arithmetic() {
 	define("addAhead", "func(dst, x, next []float32)", func(k *Kernel) {
 		dst, x, next := k.Slice("dst"), k.Slice("x"), k.Slice("next")
 		k.Each(k.Len("dst"), func() {
-			PREFETCHT0(next.Idx(k.index, 4))
+			k.prefetch(next.Idx(k.index, 4))
 			k.Set(dst, k.Add(k.Get(dst), k.Get(x)))
 		})
 	})
@@ -37,30 +37,30 @@ func arithmetic() {
 	})
 	define("dot", "func(a, b []float32) float32", func(k *Kernel) {
 		a, b, sum := k.Slice("a"), k.Slice("b"), k.Zero()
-		k.Each(k.Len("a"), func() { VFMADD231PS(k.Get(a), k.Get(b), sum) })
-		k.Return(k.Fold(VADDPS, sum))
+		k.Each(k.Len("a"), func() { k.mulAdd(k.Get(a), k.Get(b), sum) })
+		k.Return(k.Fold(k.add, sum))
 	})
 	define("distance", "func(a, b []float32) float32", func(k *Kernel) {
 		a, b, sum := k.Slice("a"), k.Slice("b"), k.Zero()
 		k.Each(k.Len("a"), func() {
 			d := k.Sub(k.Get(a), k.Get(b))
-			VFMADD231PS(d, d, sum)
+			k.mulAdd(d, d, sum)
 		})
-		k.Return(k.Fold(VADDPS, sum))
+		k.Return(k.Fold(k.add, sum))
 	})
 	define("sum", "func(dst []float32, rows [][]float32)", func(k *Kernel) {
 		const sliceSize = 24
 		dst, rows, count := k.Slice("dst"), k.Slice("rows"), k.Len("rows")
-		IMUL3Q(U8(sliceSize), count, count)
+		k.gp.times(U8(sliceSize), count, count)
 		k.Each(k.Len("dst"), func() {
 			total, at, row, next := k.Zero(), GP64(), GP64(), k.Label("row")
-			XORQ(at, at)
+			k.gp.xor(at, at)
 			Label(next)
-			MOVQ(rows.Idx(at, 1), row)
-			VADDPS(k.Get(Mem{Base: row}), total, total)
-			ADDQ(U8(sliceSize), at)
-			CMPQ(at, count)
-			JL(LabelRef(next))
+			k.gp.move(rows.Idx(at, 1), row)
+			k.add(k.Get(Mem{Base: row}), total, total)
+			k.gp.add(U8(sliceSize), at)
+			k.gp.compare(at, count)
+			k.Jump(less, next)
 			k.Set(dst, total)
 		})
 	})

@@ -1,7 +1,6 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 )
 
@@ -38,7 +37,7 @@ func cells() {
 	define("gru", "func(h, fresh, gates, x, before []float32)", func(k *Kernel) {
 		n, both := k.Len("h"), k.Len("h")
 		gates, x := k.Blocks("gates", n, 3), k.Blocks("x", n, 3)
-		ADDQ(n, both)
+		k.gp.add(n, both)
 		k.Each(both, func() { k.Set(gates[0], k.Sigmoid(k.Add(k.Get(gates[0]), k.Get(x[0])))) })
 		h, fresh, before := k.Slice("h"), k.Slice("fresh"), k.Slice("before")
 		k.Each(n, func() {

@@ -2,41 +2,35 @@ package main
 
 import (
 	. "github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 func matrices() {
-	define("tileFloat32", tileSignature, byInstruction(func(a, b, sum reg.VecPhysical) { VFMADD231PS(a, b, sum) }, false).tiles)
-	defineFor(avx512, "tileBFloat16", tileSignature, byInstruction(vdpbf16ps, false).tiles)
-	defineFor(avx512, "tileInt8", tileSignature, byInstruction(func(a, b, sum reg.VecPhysical) { VPDPBUSD(b, a, sum) }, true).tiles)
+	define("tileFloat32", tileSignature, func(k *Kernel) { byInstruction(k.mulAddFactor, floats).tiles(k) })
+	defineFor(avx512, "tileBFloat16", tileSignature, byInstruction(vdpbf16ps, floats).tiles)
+	defineFor(avx512, "tileInt8", tileSignature, byInstruction(vpdpbusd, offsetBytes).tiles)
+	defineFor(avxVNNI, "tileInt8", tileSignature, byInstruction(vpdpbusdVEX, offsetBytes).tiles)
+	defineFor(sdot, "tileInt8", tileSignature, byInstruction(signedDot, signedBytes).tiles)
+	defineFor(sdot, "removeOffset", "func(lanes []float32)", func(k *Kernel) {
+		lanes := k.Slice("lanes")
+		k.Each(k.Len("lanes"), func() { k.Set(lanes, k.Apply(k.xor, k.Get(lanes), k.Bits(0x80808080))) })
+	})
 
 	defineFor(avx512, "pair", "func(dst, low, high []float32)", func(k *Kernel) {
 		dst, low, high := k.Slice("dst"), k.Slice("low"), k.Slice("high")
 		k.Each(k.Len("dst"), func() {
-			l, h := k.Apply(VPADDD, k.Get(low), k.Bits(0x8000)), k.Apply(VPADDD, k.Get(high), k.Bits(0x8000))
-			VPSRLD(U8(16), l, l)
+			l, h := k.Apply(k.addInts, k.Get(low), k.Bits(0x8000)), k.Apply(k.addInts, k.Get(high), k.Bits(0x8000))
+			k.shiftRight(U8(16), l, l)
 			k.Set(dst, k.Apply(VORPS, l, k.And(h, k.Bits(0xffff0000))))
 		})
 	})
 	define("quantize", "func(dst, x []float32, largest float32) float32", quantize)
 	define("magnitude", "func(x []float32) float32", func(k *Kernel) {
 		x, largest := k.Slice("x"), k.Zero()
-		k.Each(k.Len("x"), func() { VMAXPS(k.And(k.Get(x), k.Bits(0x7fffffff)), largest, largest) })
-		k.Return(k.Fold(VMAXPS, largest))
+		k.Each(k.Len("x"), func() { k.max(k.And(k.Get(x), k.Bits(0x7fffffff)), largest, largest) })
+		k.Return(k.Fold(k.max, largest))
 	})
 	define("transposeBlock", "func(dst *float32, dstRow int, src *float32, srcRow int)", transposeBlock)
-}
-
-// vdpbf16ps is encoded here because Go's assembler lacks it: EVEX.512.F3.0F38.W0 52 /r.
-func vdpbf16ps(a, b, sum reg.VecPhysical) {
-	r, v, m := uint32(sum.PhysicalIndex()), uint32(b.PhysicalIndex()), uint32(a.PhysicalIndex())
-	p0 := ^r>>3&1<<7 | ^m>>4&1<<6 | ^m>>3&1<<5 | ^r>>4&1<<4 | 2
-	p1 := ^v&15<<3 | 1<<2 | 2
-	p2 := 2<<5 | ^v>>4&1<<3
-	Instruction(&ir.Instruction{Opcode: "LONG", Operands: []Op{U32(0x62 | p0<<8 | p1<<16 | p2<<24)}})
-	Instruction(&ir.Instruction{Opcode: "WORD", Operands: []Op{U16(0x52 | (0xc0|r&7<<3|m&7)<<8)}})
 }
 
 func quantize(k *Kernel) {
@@ -45,48 +39,39 @@ func quantize(k *Kernel) {
 	dst, factor := k.Slice("dst"), k.Div(k.Const(1), step)
 	k.Each(n, func() {
 		v := k.MulAdd(k.Get(x), factor, k.Const(128))
-		VCVTPS2DQ(v, v)
-		switch {
-		case !k.wide(): // it writes whole lanes
-			levels := XMM()
-			VEXTRACTI128(U8(1), v, levels)
-			VPACKSSDW(levels, v.(reg.VecVirtual).AsX(), levels)
-			if VPACKUSWB(levels, levels, levels); k.mask == nil {
-				VMOVQ(levels, dst.Idx(k.index, 1))
-				return
-			}
-			mask := XMM() // of elements 0 and 4, each the first of a lane
-			VEXTRACTI128(U8(1), k.mask, mask)
-			VINSERTPS(U8(0x1c), mask, k.mask.(reg.VecVirtual).AsX(), mask)
-			VMASKMOVPS(levels, mask, dst.Idx(k.index, 1))
-		case k.mask == nil:
-			VPMOVDB(v, dst.Idx(k.index, 1))
-		default:
-			VPMOVDB(v, k.mask, dst.Idx(k.index, 1))
-		}
+		k.roundToInts(v, v)
+		k.writeBytes(v, k.mask, dst.Idx(k.index, 1))
 	})
-	k.Return(step.(reg.VecVirtual).AsX())
+	k.Return(step)
 }
 
 // transposeBlock turns 8×8 values, by interleaving ever larger pieces of rows.
 func transposeBlock(k *Kernel) {
-	k.isa = avx2
-	src, srcRow, dst, dstRow := Mem{Base: k.Int("src")}, k.Int("srcRow"), Mem{Base: k.Int("dst")}, k.Int("dstRow")
-	rows := make([]Op, 8)
-	for i := range rows {
-		rows[i] = k.Copy(src)
-		LEAQ(src.Idx(srcRow, 4), src.Base)
+	const block = 8
+	if k.lanes > block {
+		k = newKernel(avx2)
 	}
-	halves := func(which U8) func(...Op) { return func(o ...Op) { VPERM2F128(which, o[0], o[1], o[2]) } }
-	for stage, pick := range [][2]func(...Op){{VUNPCKLPS, VUNPCKHPS}, {VUNPCKLPD, VUNPCKHPD}, {halves(0x20), halves(0x31)}} {
-		for i := range rows {
-			if j := i | 1<<stage; j != i {
-				rows[i], rows[j] = k.Apply(pick[0], rows[i], rows[j]), k.Apply(pick[1], rows[i], rows[j])
+	src, srcRow, dst, dstRow := Mem{Base: k.Int("src")}, k.Int("srcRow"), Mem{Base: k.Int("dst")}, k.Int("dstRow")
+	strips := make([][block]Op, block/k.lanes) // each of a vector's columns
+	for i := range block {
+		for s := range strips {
+			strips[s][i] = k.Copy(src.Offset(4 * k.lanes * s))
+		}
+		k.gp.address(src.Idx(srcRow, 4), src.Base)
+	}
+	for _, rows := range strips {
+		for stage, zip := range k.zips {
+			for i := range rows {
+				if j := i | 1<<stage; j != i {
+					rows[i], rows[j] = k.Apply(zip[0], rows[i], rows[j]), k.Apply(zip[1], rows[i], rows[j])
+				}
 			}
 		}
-	}
-	for _, i := range []int{0, 2, 1, 3, 4, 6, 5, 7} {
-		VMOVUPS(rows[i], dst)
-		LEAQ(dst.Idx(dstRow, 4), dst.Base)
+		for _, i := range []int{0, 2, 1, 3, 4, 6, 5, 7}[:k.lanes] {
+			for first := 0; first < block; first += k.lanes {
+				k.move(rows[first+i], dst.Offset(4*first))
+			}
+			k.gp.address(dst.Idx(dstRow, 4), dst.Base)
+		}
 	}
 }

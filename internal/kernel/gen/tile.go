@@ -20,55 +20,64 @@ type product struct {
 	integer bool
 }
 
+// factors says what the lanes of a left factor hold.
+type factors int
+
+const (
+	floats      factors = iota
+	offsetBytes         // plus 128, which the first sums take away again
+	signedBytes
+)
+
 // byInstruction is the product of an instruction that multiplies 32-bit lanes,
 // which hold one, two or four numbers, into a sum.
-func byInstruction(multiplyAdd func(a, b, sum reg.VecPhysical), integer bool) product {
+func byInstruction(multiplyAdd instruction, left factors) product {
 	return product{func(t *tile) {
-		if integer {
-			t.each(func(i, j int) { VMOVUPS(t.b.Offset(t.panelRow+j*t.vector), t.sum(i, j)) })
-			ADDQ(U32(2*t.panelRow), t.b.Base)
-		} else {
-			t.each(func(i, j int) { VXORPS(t.sum(i, j), t.sum(i, j), t.sum(i, j)) })
+		t.each(func(i, j int) {
+			if sum := t.sum(i, j); left == offsetBytes {
+				t.move(t.b.Offset(t.panelRow+j*t.vector), sum)
+			} else {
+				t.xor(sum, sum, sum)
+			}
+		})
+		if left != floats {
+			t.gp.add(U32(2*t.panelRow), t.b.Base)
 		}
 		t.loop(1, 1, func() {
 			t.loadColumns(0)
 			for i := range t.height {
-				VBROADCASTSS(t.a(i), t.spare(i))
+				t.loadFactor(t.a(i), t.spare(i))
 				for j := range t.width {
 					multiplyAdd(t.spare(i), t.column(j), t.sum(i, j))
 				}
 			}
 		})
-	}, integer}
+	}, left != floats}
 }
 
 // tile emits the version for one number of rows and of vectors.
 type tile struct {
 	*Kernel
 	height, width    int
-	panelVectors     int
 	vector, panelRow int // in bytes
 
-	b                 Mem
-	top, bottom, aRow reg.Register // rows 0 and 3 of a, and the bytes between rows
-	local             *Mem         // the function's memory on the stack, if any
+	b           Mem
+	top, bottom reg.Register // rows 0 and 3 of a
+	further     [3]Mem       // the indexes of the rows after those
+	local       *Mem         // the function's memory on the stack, if any
 }
 
 // tiles emits each version, and the jumps to them.
 func (p product) tiles(k *Kernel) {
-	t := &tile{Kernel: k, panelVectors: 2, vector: 4 * k.lanes}
-	if k.wide() {
-		t.panelVectors = 4
-	}
-	t.panelRow = t.vector * t.panelVectors
+	t := &tile{Kernel: k, vector: 4 * k.lanes, panelRow: 4 * k.lanes * k.panelVectors}
 	rows, cols := k.Int("rows"), k.Int("cols")
 	for t.height = tileRows; t.height > 0; t.height-- {
 		for t.width = t.panelVectors; t.width > 0; t.width-- {
 			other := fmt.Sprintf("not%dx%d", t.height, t.width)
-			CMPQ(rows, Imm(uint64(t.height)))
-			JNE(LabelRef(other))
-			CMPQ(cols, Imm(uint64((t.width-1)*k.lanes)))
-			JLE(LabelRef(other))
+			t.gp.compare(rows, Imm(uint64(t.height)))
+			t.Jump(unequal, other)
+			t.gp.compare(cols, Imm(uint64((t.width-1)*k.lanes)))
+			t.Jump(atMost, other)
 			t.b = Mem{Base: k.Int("b")}
 			if p.sums(t); p.integer {
 				t.scale()
@@ -80,10 +89,7 @@ func (p product) tiles(k *Kernel) {
 }
 
 func (t *tile) physical(i int) reg.VecPhysical {
-	family := reg.S256
-	if t.wide() {
-		family = reg.S512
-	}
+	family := map[int]reg.Spec{4: reg.S128, 8: reg.S256, 16: reg.S512}[t.lanes]
 	return reg.Vector.Lookup(reg.Index(i), family).(reg.VecPhysical)
 }
 
@@ -93,17 +99,17 @@ func (t *tile) spare(i int) reg.VecPhysical  { return t.column(t.panelVectors + 
 
 // a is the present lane of a row of the left factor.
 func (t *tile) a(i int) Mem {
-	a := Mem{Base: []reg.Register{t.top, t.bottom}[i/3]}
-	if i%3 > 0 {
-		a = a.Idx(t.aRow, uint8(i%3))
-	}
+	a := t.further[i%3]
+	a.Base = []reg.Register{t.top, t.bottom}[i/3]
 	return a
 }
 
 func (t *tile) loadColumns(step int) {
+	var columns []Op
 	for j := range t.width {
-		VMOVUPS(t.b.Offset(step*t.panelRow+j*t.vector), t.column(j))
+		columns = append(columns, t.column(j))
 	}
+	t.loadRow(t.b.Offset(step*t.panelRow), columns)
 }
 
 func (t *tile) each(do func(i, j int)) {
@@ -118,9 +124,9 @@ func (t *tile) each(do func(i, j int)) {
 func (t *tile) bytes(name string, factor int) reg.Register {
 	r := t.Int(name)
 	if factor == 1 {
-		SHLQ(U8(2), r)
+		t.gp.shiftLeft(U8(2), r)
 	} else {
-		IMUL3Q(U8(4*factor), r, r)
+		t.gp.times(U8(4*factor), r, r)
 	}
 	return r
 }
@@ -130,48 +136,51 @@ func (t *tile) loop(steps, lanes int, body func()) {
 	far := t.height >= tileRows/2 // a lower tile has no time to spare for prefetching
 	var ahead, aheadStep reg.Register
 	if far {
-		t.prefetch()
+		t.prefetchResult()
 		if ahead, aheadStep = t.bytes("ahead", 1), t.Int("aheadStep"); steps > 1 {
-			IMUL3Q(U8(steps), aheadStep, aheadStep)
+			t.gp.times(U8(steps), aheadStep, aheadStep)
 		}
-		ADDQ(t.Int("b"), ahead)
+		t.gp.add(t.Int("b"), ahead)
 	}
-	t.top, t.bottom, t.aRow = t.Int("a"), GP64(), t.bytes("aRow", 1)
-	aStep, depth := t.bytes("aStep", lanes), t.Int("depth")
-	LEAQ(Mem{Base: t.top, Index: t.aRow, Scale: 2}, t.bottom)
-	ADDQ(t.aRow, t.bottom)
+	t.top, t.bottom = t.Int("a"), GP64()
+	aRow, aStep, depth := t.bytes("aRow", 1), t.bytes("aStep", lanes), t.Int("depth")
+	t.gp.address(Mem{Base: t.top, Index: aRow, Scale: 2}, t.bottom)
+	t.gp.add(aRow, t.bottom)
+	t.further = [3]Mem{1: Mem{}.Idx(aRow, 1), 2: Mem{}.Idx(t.scaled(aRow, 2))}
 	loop := t.Label("step")
 	Label(loop)
 	if body(); far {
-		PREFETCHT1(Mem{Base: ahead})
-		PREFETCHT1(Mem{Base: ahead, Index: aheadStep, Scale: 1})
-		LEAQ(Mem{Base: ahead, Index: aheadStep, Scale: 2}, ahead)
+		t.prefetchFar(Mem{Base: ahead})
+		if t.prefetches > 1 {
+			t.prefetchFar(Mem{Base: ahead, Index: aheadStep, Scale: 1})
+		}
+		t.gp.address(Mem{Base: ahead, Index: aheadStep, Scale: 2}, ahead)
 	}
-	ADDQ(aStep, t.top)
+	t.gp.add(aStep, t.top)
 	if t.height > 3 {
-		ADDQ(aStep, t.bottom)
+		t.gp.add(aStep, t.bottom)
 	}
-	ADDQ(U32(steps*t.panelRow), t.b.Base)
+	t.gp.add(U32(steps*t.panelRow), t.b.Base)
 	if steps == 1 {
-		DECQ(depth)
-		JNZ(LabelRef(loop))
+		t.gp.decrement(depth)
+		t.Jump(unequal, loop)
 	} else {
-		SUBQ(U8(steps), depth)
-		JG(LabelRef(loop))
+		t.gp.sub(U8(steps), depth)
+		t.Jump(greater, loop)
 	}
 }
 
-// prefetch asks for the lines of c, so that they have come when a deep tile ends.
-func (t *tile) prefetch() {
+// prefetchResult asks for the lines of c, so that they have come when a deep tile ends.
+func (t *tile) prefetchResult() {
 	shallow := t.Label("shallow")
-	CMPQ(t.Int("depth"), Imm(90))
-	JL(LabelRef(shallow))
+	t.gp.compare(t.Int("depth"), Imm(90))
+	t.Jump(less, shallow)
 	c, cRow := Mem{Base: t.Int("c")}, t.Int("cRow")
 	for range t.height {
 		for at := 0; at < t.vector*t.width; at += 64 {
-			PREFETCHT0(c.Offset(at))
+			t.prefetch(c.Offset(at))
 		}
-		LEAQ(c.Idx(cRow, 4), c.Base)
+		t.gp.address(c.Idx(cRow, 4), c.Base)
 	}
 	Label(shallow)
 }
@@ -181,16 +190,16 @@ func (t *tile) scale() {
 	columnScales, rowScales := Mem{Base: t.Int("b")}, Mem{Base: t.Int("scales")}
 	t.each(func(i, j int) {
 		sum := t.sum(i, j)
-		VCVTDQ2PS(sum, sum)
-		VMULPS(columnScales.Offset(j*t.vector), sum, sum)
-		if t.wide() {
-			VMULPS_BCST(rowScales.Offset(4*i), sum, sum)
+		t.toFloats(sum, sum)
+		t.mul(columnScales.Offset(j*t.vector), sum, sum)
+		if t.mulByMemory != nil {
+			t.mulByMemory(rowScales.Offset(4*i), sum, sum)
 			return
 		}
 		if j == 0 {
-			VBROADCASTSS(rowScales.Offset(4*i), t.spare(0))
+			t.broadcast(rowScales.Offset(4*i), t.spare(0))
 		}
-		VMULPS(t.spare(0), sum, sum)
+		t.mul(t.spare(0), sum, sum)
 	})
 }
 
@@ -200,31 +209,27 @@ func (t *tile) store(cols reg.Register) {
 	store := func(lastMask reg.Register) {
 		t.each(func(i, j int) {
 			if sum := t.sum(i, j); j < t.width-1 || lastMask == nil {
-				VADDPS(start.Offset(j*t.vector), sum, sum)
-				VMOVUPS(sum, c.Offset(j*t.vector))
+				t.add(start.Offset(j*t.vector), sum, sum)
+				t.move(sum, c.Offset(j*t.vector))
 			} else {
-				t.Read(start.Offset(j*t.vector), lastMask, t.spare(0))
-				VADDPS(t.spare(0), sum, sum)
-				t.Write(sum, lastMask, c.Offset(j*t.vector))
+				t.read(start.Offset(j*t.vector), lastMask, t.spare(0))
+				t.add(t.spare(0), sum, sum)
+				t.write(sum, lastMask, c.Offset(j*t.vector))
 			}
 			if j == t.width-1 && i < t.height-1 {
-				ADDQ(cRow, c.Base)
-				ADDQ(startRow, start.Base)
+				t.gp.add(cRow, c.Base)
+				t.gp.add(startRow, start.Base)
 			}
 		})
-		VZEROUPPER()
-		RET()
+		t.leave()
 	}
-	mask := reg.Register(reg.K1)
-	if !t.wide() { // masked stores are slow before AVX-512, so full tiles do without
+	if !t.masksAreFree() { // full tiles do without
 		partial := t.Label("partial")
-		CMPQ(cols, Imm(uint64(t.width*t.lanes)))
-		JNE(LabelRef(partial))
+		t.gp.compare(cols, Imm(uint64(t.width*t.lanes)))
+		t.Jump(unequal, partial)
 		store(nil)
 		Label(partial)
-		mask = t.spare(1)
 	}
-	SUBQ(Imm(uint64((t.width-1)*t.lanes)), cols)
-	t.FirstLanes(cols, mask)
-	store(mask)
+	t.gp.sub(Imm(uint64((t.width-1)*t.lanes)), cols)
+	store(t.firstLanes(cols, t.spare(1)))
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 )
 
@@ -15,25 +14,24 @@ func training() {
 			v = k.MulAdd(k.Sub(k.Mul(g, g), v), k.Const(1-0.999), v)
 			k.Set(mean, m)
 			k.Set(square, v)
-			root := k.Vector()
-			VSQRTPS(v, root)
+			root := k.Map(k.sqrt, v)
 			k.Set(w, k.MulSub(rate, k.Div(m, k.Add(root, k.Const(1e-8))), k.Mul(keep, k.Get(w))))
 		})
 	})
 	define("dropout", "func(dst []float32, seed uint32, keep float32)", func(k *Kernel) {
 		dst, keep := k.Slice("dst"), k.Scalar("keep")
-		counter, kept := k.Apply(VPADDD, k.Scalar("seed"), k.Iota()), k.Div(k.Const(1), keep)
+		counter, kept := k.Apply(k.addInts, k.Scalar("seed"), k.Iota()), k.Div(k.Const(1), keep)
 		threshold := k.Mul(keep, k.Const(1<<24))
-		shift := func(x Op, bits U8) Op { return k.Apply(func(o ...Op) { VPSRLD(bits, o[1], o[2]) }, x, nil) }
+		shift := func(x Op, bits U8) Op { return k.Apply(func(o ...Op) { k.shiftRight(bits, o[1], o[2]) }, x, nil) }
 		k.Each(k.Len("dst"), func() {
 			x := counter
 			for _, factor := range []uint32{0x85ebca6b, 0xc2b2ae35} {
-				x = k.Apply(VPMULLD, k.Apply(VXORPS, x, shift(x, 15)), k.Bits(factor))
+				x = k.Apply(k.mulInts, k.Apply(k.xor, x, shift(x, 15)), k.Bits(factor))
 			}
 			x = shift(x, 8)
-			VCVTDQ2PS(x, x)
+			k.toFloats(x, x)
 			k.Set(dst, k.Where(x, less, threshold, kept))
-			VPADDD(k.Bits(uint32(k.lanes)), counter, counter)
+			k.addInts(k.Bits(uint32(k.lanes)), counter, counter)
 		})
 	})
 }

@@ -5,11 +5,10 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 // Total is the sum of the lanes of x, in every lane.
-func (k *Kernel) Total(x Op) Op { return k.Broadcast(k.Fold(VADDPS, x)) }
+func (k *Kernel) Total(x Op) Op { return k.Broadcast(k.Fold(k.add, x)) }
 
 // Exp2 is 2ˣ for x ≤ 0, as exp2 in package kernel.
 func (k *Kernel) Exp2(x Op) Op {
@@ -17,9 +16,9 @@ func (k *Kernel) Exp2(x Op) Op {
 	x = k.Max(k.Const(-44), x)
 	whole := k.Add(x, k.Const(rounder))
 	part := k.Sub(x, k.Sub(whole, k.Const(rounder)))
-	VPSLLD(U8(23), whole, whole)
+	k.shiftLeft(U8(23), whole, whole)
 	power := k.polynomial(part, 0.00133335581, 0.00961812911, 0.0555041087, 0.240226507, 0.693147181, 1)
-	return k.Mul(power, k.Apply(VPADDD, whole, k.Const(1)))
+	return k.Mul(power, k.Apply(k.addInts, whole, k.Const(1)))
 }
 
 // normal returns x, but no less than -4.8, and Φ(x) as normal32 in package kernel.
@@ -74,12 +73,8 @@ func transformer() {
 
 // present is x in the lanes that exist, and zero in the others.
 func (k *Kernel) present(x Op) Op {
-	switch {
-	case k.mask == nil:
-	case k.wide():
-		VMOVUPS_Z(x, k.mask, x)
-	default:
-		VANDPS(k.mask, x, x)
+	if k.mask != nil {
+		k.clearOthers(x, k.mask)
 	}
 	return x
 }
@@ -90,15 +85,15 @@ func normalize(k *Kernel) {
 	k.Each(n, func() {
 		x := k.Add(k.Get(a), k.Get(b))
 		k.Set(unit, x)
-		VADDPS(x, sum, sum)
+		k.add(x, sum, sum)
 	})
 	mean, squares := k.Mul(k.Total(sum), share), k.Zero()
 	k.Each(n, func() {
 		x := k.present(k.Sub(k.Get(unit), mean))
-		VADDPS(k.Mul(x, x), squares, squares) // a shorter chain than multiply-adds
+		k.add(k.Mul(x, x), squares, squares) // a shorter chain than multiply-adds
 	})
 	deviation := k.MulAdd(k.Total(squares), share, k.Scalar("epsilon"))
-	VSQRTPS(deviation, deviation)
+	k.sqrt(deviation, deviation)
 	factor := k.Div(k.Const(1), deviation)
 	y, gain, bias := k.Slice("y"), k.Slice("gain"), k.Slice("bias")
 	k.Each(n, func() {
@@ -106,7 +101,7 @@ func normalize(k *Kernel) {
 		k.Set(unit, x)
 		k.Set(y, k.MulAdd(x, k.Get(gain), k.Get(bias)))
 	})
-	k.Return(factor.(reg.VecVirtual).AsX())
+	k.Return(factor)
 }
 
 func normalizeGrad(k *Kernel) {
@@ -117,8 +112,8 @@ func normalizeGrad(k *Kernel) {
 		k.Accumulate(dGain, d, u)
 		k.Set(dBias, k.Add(k.Get(dBias), d))
 		d = k.Mul(d, k.Get(gain))
-		VADDPS(d, sum, sum)
-		VFMADD231PS(d, u, along)
+		k.add(d, sum, sum)
+		k.mulAdd(d, u, along)
 	})
 	dx, share, factor := k.Slice("dx"), k.Scalar("share"), k.Scalar("factor")
 	mean, slope := k.Mul(k.Total(sum), share), k.Mul(k.Total(along), share)
@@ -137,21 +132,21 @@ func (k *Kernel) down(body func(rows ...Mem), names ...string) {
 	Label(loop)
 	body(rows...)
 	for _, row := range rows {
-		LEAQ(row.Idx(stride, 4), row.Base)
+		k.gp.address(row.Idx(stride, 4), row.Base)
 	}
-	DECQ(left)
-	JNZ(LabelRef(loop))
+	k.gp.decrement(left)
+	k.Jump(unequal, loop)
 }
 
 func softmaxColumns(k *Kernel) {
 	factor := k.Mul(k.Scalar("factor"), k.Const(math.Log2E))
 	k.Each(k.Int("cols"), func() {
 		top, sum := k.Copy(k.Const(-math.MaxFloat32)), k.Zero()
-		k.down(func(x ...Mem) { VMAXPS(k.Get(x[0]), top, top) }, "x")
+		k.down(func(x ...Mem) { k.max(k.Get(x[0]), top, top) }, "x")
 		k.down(func(x ...Mem) {
 			e := k.Exp2(k.Mul(k.Sub(k.Get(x[0]), top), factor))
 			k.Set(x[0], e)
-			VADDPS(e, sum, sum)
+			k.add(e, sum, sum)
 		}, "x")
 		share := k.Div(k.Const(1), sum)
 		k.down(func(x ...Mem) { k.Set(x[0], k.Mul(k.Get(x[0]), share)) }, "x")
@@ -162,7 +157,7 @@ func softmaxColumnsGrad(k *Kernel) {
 	factor := k.Scalar("factor")
 	k.Each(k.Int("cols"), func() {
 		mean := k.Zero()
-		k.down(func(x ...Mem) { VFMADD231PS(k.Get(x[0]), k.Get(x[1]), mean) }, "d", "p")
+		k.down(func(x ...Mem) { k.mulAdd(k.Get(x[0]), k.Get(x[1]), mean) }, "d", "p")
 		k.down(func(x ...Mem) { k.Set(x[0], k.Mul(k.Mul(k.Sub(k.Get(x[0]), mean), k.Get(x[1])), factor)) }, "d", "p")
 	})
 }
@@ -172,26 +167,17 @@ func rotate(k *Kernel) {
 	const block = 64
 	dst, x, blocks, largest := k.Slice("dst"), k.Slice("x"), k.Len("dst"), k.Zero()
 	loop, done := k.Label("block"), k.Label("done")
-	SHRQ(U8(6), blocks)
-	JZ(LabelRef(done))
+	k.gp.shiftRight(U8(6), blocks)
+	k.Jump(equal, done)
 	Label(loop)
 	v := make([]Op, block/k.lanes)
 	for i := range v {
 		v[i] = k.Mul(x.Offset(4*k.lanes*i), k.Const(0.125))
 		for gap := 1; gap < k.lanes; gap *= 2 {
-			signs := table("signs"+string(rune('0'+gap)), avx512.lanes, func(lane int) uint32 {
+			signs := k.Lanes("signs"+string(rune('0'+gap)), func(lane int) uint32 {
 				return math.Float32bits(float32(1 - 2*(lane/gap%2)))
 			})
-			other := k.Vector()
-			switch order := map[int]U8{1: 0xb1, 2: 0x4e, 4: 0xb1, 8: 0x4e}[gap]; {
-			case gap < 4:
-				VPERMILPS(order, v[i], other)
-			case k.wide():
-				VSHUFF32X4(order, v[i], v[i], other)
-			default:
-				VPERM2F128(U8(1), v[i], v[i], other)
-			}
-			VFMADD132PS(signs, other, v[i])
+			v[i] = k.horner(v[i], signs, k.swapped(v[i], gap))
 		}
 	}
 	for gap := 1; gap < len(v); gap *= 2 {
@@ -203,18 +189,18 @@ func rotate(k *Kernel) {
 	}
 	var top Op
 	for i := range v {
-		VMOVUPS(v[i], dst.Offset(4*k.lanes*i))
+		k.move(v[i], dst.Offset(4*k.lanes*i))
 		if size := k.And(v[i], k.Bits(0x7fffffff)); i == 0 {
 			top = size
 		} else {
 			top = k.Max(top, size)
 		}
 	}
-	VMAXPS(top, largest, largest)
-	ADDQ(U32(4*block), x.Base)
-	ADDQ(U32(4*block), dst.Base)
-	DECQ(blocks)
-	JNZ(LabelRef(loop))
+	k.max(top, largest, largest)
+	k.gp.add(U32(4*block), x.Base)
+	k.gp.add(U32(4*block), dst.Base)
+	k.gp.decrement(blocks)
+	k.Jump(unequal, loop)
 	Label(done)
-	k.Return(k.Fold(VMAXPS, largest))
+	k.Return(k.Fold(k.max, largest))
 }

@@ -30,7 +30,7 @@ func word2vec() {
 		w.eachWord(func(record, row Mem) {
 			scores := w.zeros()
 			w.eachPart(func(at reg.Register) { w.score(scores, k.Copy(row.Idx(at, 1)), at) })
-			VMOVUPS(w.steps(scores).AsY(), record)
+			w.storeSteps(scores, record)
 		})
 		w.eachPart(func(at reg.Register) {
 			ys, gains := w.load(at), w.zeros()
@@ -39,32 +39,30 @@ func word2vec() {
 				updated := k.Copy(x)
 				for t, y := range ys {
 					step := k.Broadcast(record.Offset(4 * t))
-					VFMADD231PS(step, x, gains[t])
-					VFMADD231PS(step, y, updated)
+					k.mulAdd(step, x, gains[t])
+					k.mulAdd(step, y, updated)
 				}
-				VMOVUPS(updated, row.Idx(at, 1))
+				k.move(updated, row.Idx(at, 1))
 			})
 			for t, target := range w.targets { // read again, since targets may repeat
-				VMOVUPS(k.Add(gains[t], target.Idx(at, 1)), target.Idx(at, 1))
+				k.move(k.Add(gains[t], target.Idx(at, 1)), target.Idx(at, 1))
 			}
 		})
 	})
 
 	define("cbow", signature, func(k *Kernel) {
 		w := newWindow(k)
-		count, mean := XMM(), Mem{Base: w.end}
-		VXORPS(count, count, count)
-		VCVTSI2SSQ(k.Len("context"), count, count)
-		share, scores := k.Div(k.Const(1), k.Broadcast(count)), w.zeros()
+		mean, count := Mem{Base: w.end}, k.float(Param("context").Len())
+		share, scores := k.Div(k.Const(1), count), w.zeros()
 		w.eachPart(func(at reg.Register) {
 			total := k.Zero()
-			w.eachWord(func(_, row Mem) { VADDPS(row.Idx(at, 1), total, total) })
+			w.eachWord(func(_, row Mem) { k.add(row.Idx(at, 1), total, total) })
 			x := k.Mul(total, share)
-			VMOVUPS(x, mean.Idx(at, 1))
+			k.move(x, mean.Idx(at, 1))
 			w.score(scores, x, at)
 		})
 		first := Mem{Base: w.records}
-		VMOVUPS(w.steps(scores).AsY(), first)
+		w.storeSteps(scores, first)
 		var steps [targetCount]Op
 		for t := range steps {
 			steps[t] = k.Broadcast(first.Offset(4 * t))
@@ -72,12 +70,12 @@ func word2vec() {
 		w.eachPart(func(at reg.Register) {
 			x, gain := k.Copy(mean.Idx(at, 1)), k.Zero()
 			for t, target := range w.targets {
-				VFMADD231PS(target.Idx(at, 1), steps[t], gain)
+				k.mulAdd(target.Idx(at, 1), steps[t], gain)
 			}
 			for t, target := range w.targets {
-				VMOVUPS(k.MulAdd(steps[t], x, target.Idx(at, 1)), target.Idx(at, 1))
+				k.move(k.MulAdd(steps[t], x, target.Idx(at, 1)), target.Idx(at, 1))
 			}
-			w.eachWord(func(_, row Mem) { VMOVUPS(k.Add(gain, row.Idx(at, 1)), row.Idx(at, 1)) })
+			w.eachWord(func(_, row Mem) { k.move(k.Add(gain, row.Idx(at, 1)), row.Idx(at, 1)) })
 		})
 	})
 }
@@ -85,23 +83,23 @@ func word2vec() {
 // newWindow finds the rows of the context and of the targets.
 func newWindow(k *Kernel) *window {
 	w := &window{Kernel: k, rowSize: k.Int("stride"), records: k.Slice("scratch").Base, end: GP64()}
-	SHLQ(U8(2), w.rowSize)
+	k.gp.shiftLeft(U8(2), w.rowSize)
 	address := func(table, index Mem) reg.Register {
 		row := GP64()
-		MOVLQSX(index, row)
-		IMULQ(w.rowSize, row)
-		ADDQ(table.Base, row)
+		k.gp.loadInt32(index, row)
+		k.gp.mul(w.rowSize, row)
+		k.gp.add(table.Base, row)
 		return row
 	}
 
 	in, context, left, next := k.Slice("in"), k.Slice("context"), k.Len("context"), k.Label("find")
-	MOVQ(w.records, w.end)
+	k.gp.move(w.records, w.end)
 	Label(next)
-	MOVQ(address(in, context), Mem{Base: w.end, Disp: recordRow})
-	ADDQ(U8(4), context.Base)
-	ADDQ(U8(recordSize), w.end)
-	DECQ(left)
-	JNZ(LabelRef(next))
+	k.gp.move(address(in, context), Mem{Base: w.end, Disp: recordRow})
+	k.gp.add(U8(4), context.Base)
+	k.gp.add(U8(recordSize), w.end)
+	k.gp.decrement(left)
+	k.Jump(unequal, next)
 
 	out, targets := k.Slice("out"), Mem{Base: k.Int("targets")}
 	for t := range w.targets {
@@ -113,24 +111,24 @@ func newWindow(k *Kernel) *window {
 // eachWord runs body for each word of the context.
 func (w *window) eachWord(body func(record, row Mem)) {
 	record, row, next := Mem{Base: GP64()}, Mem{Base: GP64()}, w.Label("word")
-	MOVQ(w.records, record.Base)
+	w.gp.move(w.records, record.Base)
 	Label(next)
-	MOVQ(record.Offset(recordRow), row.Base)
+	w.gp.move(record.Offset(recordRow), row.Base)
 	body(record, row)
-	ADDQ(U8(recordSize), record.Base)
-	CMPQ(record.Base, w.end)
-	JB(LabelRef(next))
+	w.gp.add(U8(recordSize), record.Base)
+	w.gp.compare(record.Base, w.end)
+	w.Jump(below, next)
 }
 
 // eachPart runs body with the byte offset of each vector of a row.
 func (w *window) eachPart(body func(at reg.Register)) {
 	at, next := GP64(), w.Label("part")
-	XORQ(at, at)
+	w.gp.xor(at, at)
 	Label(next)
 	body(at)
-	ADDQ(Imm(uint64(4*w.lanes)), at)
-	CMPQ(at, w.rowSize)
-	JB(LabelRef(next))
+	w.gp.add(Imm(uint64(4*w.lanes)), at)
+	w.gp.compare(at, w.rowSize)
+	w.Jump(below, next)
 }
 
 func (w *window) zeros() (vectors [targetCount]Op) {
@@ -150,32 +148,18 @@ func (w *window) load(at reg.Register) (vectors [targetCount]Op) {
 // score adds the products of x and the targets' parts to scores.
 func (w *window) score(scores [targetCount]Op, x Op, at reg.Register) {
 	for t, target := range w.targets {
-		VFMADD231PS(target.Idx(at, 1), x, scores[t])
+		w.mulAdd(target.Idx(at, 1), x, scores[t])
 	}
 }
 
-// steps is rate·(label − σ(the sum of the lanes of scores[t])) in lane t.
-func (w *window) steps(scores [targetCount]Op) reg.VecVirtual {
-	// Each fold adds two shuffles of a and b, which halves the partial sums of
-	// both and leaves them side by side.
-	fold := func(low, high func(...Op), a, b Op) Op { return w.Add(w.Apply(low, a, b), w.Apply(high, a, b)) }
-	pair := func(t int) Op { return fold(VUNPCKLPS, VUNPCKHPS, scores[t], scores[t+1]) }
-	four, two := fold(VUNPCKLPD, VUNPCKHPD, pair(0), pair(2)), pair(4)
-	two = fold(VUNPCKLPD, VUNPCKHPD, two, two)
-
-	blocks := func(order U8) func(...Op) {
-		if w.wide() {
-			return func(ops ...Op) { VSHUFF32X4(order, ops[0], ops[1], ops[2]) }
-		}
-		return func(ops ...Op) { VPERM2F128(order, ops[0], ops[1], ops[2]) }
+// storeSteps stores rate·(label − σ(the sum of the lanes of scores[t])) for each target t.
+func (w *window) storeSteps(scores [targetCount]Op, record Mem) {
+	pair := func(t int) Op { return w.addShuffles(w.zips[0], scores[t], scores[t+1]) }
+	four, two := w.addShuffles(w.zips[1], pair(0), pair(2)), pair(4)
+	two = w.addShuffles(w.zips[1], two, two)
+	for i, sums := range w.foldQuads(four, two) {
+		at := 4 * w.lanes * i
+		errors := w.Sub(Mem{Base: w.Int("labels"), Disp: at}, w.Sigmoid(sums))
+		w.storeEight(w.Mul(errors, Mem{Base: w.Int("rates"), Disp: at}), record.Offset(at))
 	}
-	var sums Op
-	if w.wide() {
-		sums = fold(blocks(0x88), blocks(0xdd), four, two)
-		sums = fold(blocks(0x88), blocks(0xdd), sums, sums)
-	} else {
-		sums = fold(blocks(0x20), blocks(0x31), four, two)
-	}
-	errors := w.Sub(Mem{Base: w.Int("labels")}, w.Sigmoid(sums))
-	return w.Mul(errors, Mem{Base: w.Int("rates")}).(reg.VecVirtual)
 }
