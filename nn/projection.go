@@ -4,7 +4,7 @@ import "github.com/affect/affect/internal/kernel"
 
 // Projection is the RowFunc x·Wᵀ + B. It is [Linear] with a row of W for each
 // output, as checkpoints hold it. Its Int8 products survive outliers in x,
-// and on AVX2 they stand in for BFloat16 in training.
+// and in training they stand in for BFloat16 where the processor lacks it.
 type Projection struct{ W, B *Param }
 
 // Width implements [RowFunc].

@@ -28,7 +28,7 @@ func (p Precision) Supported() Precision {
 // training. Where bytes are the only fast form they serve for BFloat16: a transformer's
 // gradient then errs by about a quarter or less of what another draw of dropout changes.
 func (p Precision) Learning() Precision {
-	if p == BFloat16 && active.shortSums {
+	if p == BFloat16 && active.int8 && !active.bfloat16 {
 		return Int8
 	}
 	return p.Supported()
