@@ -45,7 +45,7 @@ func pointer(m Mem) reg.Register {
 func loadAddress(from, to Op) {
 	m := from.(Mem)
 	if m.Index != nil {
-		sets(fmt.Sprint("ADD R%v<<", bits.TrailingZeros8(m.Scale), ", R%v, R%v"), m.Index, m.Base, to)
+		sets(fmt.Sprintf("ADD R%%v<<%d, R%%v, R%%v", bits.TrailingZeros8(m.Scale)), m.Index, m.Base, to)
 		m = Mem{Base: to.(reg.Register), Disp: m.Disp}
 	}
 	if from.(Mem).Index == nil || m.Disp != 0 {
@@ -86,7 +86,7 @@ func hoistConstants(f *ir.Function) error {
 			others = append(others, node)
 		}
 	}
-	f.Nodes = append(constants, others...)
+	f.Nodes = slices.Concat(constants, others)
 	return nil
 }
 

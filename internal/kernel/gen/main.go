@@ -1,6 +1,7 @@
 // Command gen writes the assembly of package kernel for one architecture. Each
 // kernel is described once, in the vector language of vector.go, which stands on
-// the instructions and idioms of set.go. x86.go and neon.go supply those.
+// the instructions and idioms of set.go. x86.go and neon.go supply those;
+// arm.go makes avo write arm64.
 package main
 
 import (
