@@ -66,11 +66,9 @@ type passage struct {
 
 func (p *passage) markRoles(sentence span, cues phrases[role], terms []Mention) {
 	for i := sentence.first; i < sentence.last; i++ {
-		switch word := string(p.tokens.Word(i)); {
-		case stopWords()[word] || !stopwords.Meaningful(word):
-			p.roles[i] = filler
-		default:
-			p.roles[i] = content
+		word := string(p.tokens.Word(i))
+		if p.roles[i] = filler; stopwords.Meaningful(word) && (!stopWords()[word] || word == "is" || word == "was") {
+			p.roles[i] = content // as "is" must be, for "it is overpriced" to say something
 		}
 	}
 	for cue, r := range cues.find(&p.tokens, sentence) {
@@ -158,8 +156,10 @@ func (p *passage) divides(piece span, i int) bool {
 	for right.last < piece.last && (p.roles[right.last] < joint || p.roles[right.last-1] >= joint) {
 		right.last++
 	}
-	return p.says(left) && (r == contrast || p.has(left, term)) &&
-		(subject || p.has(right, term)) && p.says(span{i, piece.last})
+	// "and the" brings in a new subject, whether or not the list has it.
+	named := i+1 < piece.last && !p.isHan(i) && slices.Contains(determiners, string(p.tokens.Word(i+1)))
+	return p.says(left) && p.says(span{i, piece.last}) &&
+		(named || (r == contrast || p.has(left, term)) && (subject || p.has(right, term)))
 }
 
 func (p *passage) has(s span, r role) bool { return slices.Contains(p.roles[s.first:s.last], r) }

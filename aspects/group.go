@@ -54,13 +54,7 @@ type cluster struct {
 
 // group makes aspects of targets. Those of one common aspect go together, and bring along its
 // other words that the corpus uses. Any other joins the nearest commoner one, if that is alike.
-func group(targets []target, vectors [][]float32, common List, corpus *emotion.Counter) (list List) {
-	usual := map[string]*Aspect{}
-	for i, a := range common {
-		for _, word := range a.terms() {
-			usual[word] = &common[i]
-		}
-	}
+func group(targets []target, vectors [][]float32, usual map[string]*Aspect, corpus *emotion.Counter) (list List) {
 	var clusters []*cluster
 	for i, t := range targets {
 		var home *cluster
@@ -86,6 +80,9 @@ func group(targets []target, vectors [][]float32, common List, corpus *emotion.C
 			if id, ok := corpus.ID(word); ok && corpus.Counts[id] >= fewestUses && !slices.Contains(c.terms(), word) {
 				c.Words = append(c.Words, word)
 			}
+		}
+		if i := slices.Index(c.Words, cmp.Or(c.usual, &c.Aspect).Name); i >= 0 { // "packaging" is a better name than "box"
+			c.Name, c.Words[i] = c.Words[i], c.Name
 		}
 		list = append(list, Aspect{c.Name, c.Words[:min(len(c.Words), groupSize-1)]})
 	}

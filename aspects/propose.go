@@ -71,7 +71,13 @@ func learn(ctx context.Context, sample []string, common List) (List, error) {
 	if err := corpus.Read(ids, 0); err != nil {
 		return nil, err
 	}
-	targets := findTargets(corpus.Counter(), ids)
+	usual := map[string]*Aspect{} // the common aspect of a word
+	for i, a := range common {
+		for _, word := range a.terms() {
+			usual[word] = &common[i]
+		}
+	}
+	targets := findTargets(corpus.Counter(), ids, usual)
 	if len(targets) == 0 {
 		return nil, nil
 	}
@@ -79,7 +85,7 @@ func learn(ctx context.Context, sample []string, common List) (List, error) {
 	if err != nil {
 		return nil, err
 	}
-	return group(targets, vectors, common, corpus.Counter()), nil
+	return group(targets, vectors, usual, corpus.Counter()), nil
 }
 
 // mentionedIn returns the aspects that the texts mention, the commonest first.

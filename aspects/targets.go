@@ -54,12 +54,12 @@ type reading struct {
 }
 
 // findTargets lists the targets of a corpus, the most judged first.
-func findTargets(counter *emotion.Counter, ids []int32) []target {
+func findTargets(counter *emotion.Counter, ids []int32, usual map[string]*Aspect) []target {
 	r := reading{ids, counter.Words(), make([]usage, counter.Len())}
 	r.classify()
 	r.learnOpinions()
 	r.countJudgements()
-	return r.targets(counter)
+	return r.targets(counter, usual)
 }
 
 // at returns the usage of the word at a place, or an empty one past the ends of a sentence.
@@ -147,7 +147,7 @@ func (r *reading) isDescribed(i int) bool {
 	return r.at(before).opinion && !r.at(i+1).plain
 }
 
-func (r *reading) targets(counter *emotion.Counter) (all []target) {
+func (r *reading) targets(counter *emotion.Counter, usual map[string]*Aspect) (all []target) {
 	for id, word := range r.words { // a plural counts for its singular
 		for _, form := range inflections(word) {
 			if plural, ok := counter.ID(form); ok && r.usage[id].judged > 0 {
@@ -159,7 +159,7 @@ func (r *reading) targets(counter *emotion.Counter) (all []target) {
 	for id, word := range r.words {
 		u := &r.usage[id]
 		// Verbs are judged less often than nouns, and seldom follow "the".
-		if min(u.judged, int(counter.Counts[id])) < fewestUses || 7*u.judged < u.uses || 33*u.determined < u.uses {
+		if min(u.judged, int(counter.Counts[id])) < fewestUses || 7*u.judged < u.uses || 33*u.determined < u.uses && usual[word] == nil {
 			continue
 		}
 		t := target{word, word, u.judged}

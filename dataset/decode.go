@@ -196,6 +196,14 @@ func flatList(items []Column) ([]string, error) {
 	return values, nil
 }
 
+// Category tidies a value that rows are grouped by: " 12.0" is "12", and a missing one such as "N/A" is empty.
+func Category(value string) string {
+	if value = identifier(value); missing(value) {
+		return ""
+	}
+	return value
+}
+
 // identifier undoes the "12.0" that a table with gaps makes of 12.
 func identifier(value string) string {
 	value = strings.TrimSpace(value)

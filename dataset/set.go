@@ -72,6 +72,18 @@ func ReadAll(ctx context.Context, inputs []Input, o Options) (*Set, error) {
 // Labels lists the labels of the examples in order, for [Options.Labels].
 func (s *Set) Labels() []string { return slices.Sorted(maps.Keys(s.labelCounts())) }
 
+// SpelledAs returns a copy of the set in which a label that differs from
+// one of these only in spelling is replaced by it, as [Options.Labels] has it.
+func (s *Set) SpelledAs(labels []string) *Set {
+	other, speller := *s, newSpeller(labels)
+	other.Examples, other.Positions, other.Columns = slices.Clone(s.Examples), slices.Clone(s.Positions), slices.Clone(s.Columns)
+	for i := range other.Examples {
+		e := &other.Examples[i]
+		e.Label, e.Labels = speller.spell(e.Label), respell(slices.Clone(e.Labels), speller.spell)
+	}
+	return &other
+}
+
 // Locate turns an [emotion.DocumentError] about one of the examples into a
 // [RowError], and adds the file's columns to [emotion.ErrNoAnswers]. Other
 // errors are returned as they are.

@@ -42,6 +42,7 @@ func Evaluate(ctx context.Context, model Model, examples []Example) (Metrics, er
 type CrossValidation struct {
 	Metrics           // of all the rows, each predicted by the model that did not see it
 	Folds   []Metrics `json:"folds,omitempty"`
+	Predictions []Prediction `json:"-"` // for each example, by that model
 }
 
 // CrossValidate cuts the examples into folds, and measures on each a model
@@ -84,7 +85,7 @@ func CrossValidate(ctx context.Context, learner Learner, examples []Example, fol
 		}
 		result.Folds = append(result.Folds, measure(target, test, predictions))
 	}
-	result.Metrics = measure(target, rows, all)
+	result.Metrics, result.Predictions = measure(target, rows, all), all
 	return result, nil
 }
 

@@ -26,11 +26,11 @@ func refuseRepeats(command *kong.Context) error {
 // updater is a verb whose output may take the place of some inputs.
 type updater interface{ updates(path string) bool }
 
-// protectInputs keeps any verb from writing over what it reads. Its output is
-// the flag --out or --output, and its inputs are the other flags that complete
+// protectInputs keeps any verb from writing over what it reads. Its outputs are
+// the flags --out, --output and --mistakes, and its inputs are the other flags that complete
 // as files or models.
 func (c *console) protectInputs(command *kong.Context) error {
-	var output string
+	var outputs []string
 	for _, flag := range command.Flags() {
 		var paths []string
 		switch value := flag.Target.Interface().(type) {
@@ -41,8 +41,8 @@ func (c *console) protectInputs(command *kong.Context) error {
 		case []string:
 			paths = value
 		}
-		if flag.Name == "out" || flag.Name == "output" {
-			output = paths[0]
+		if slices.Contains([]string{"out", "output", "mistakes"}, flag.Name) {
+			outputs = append(outputs, paths...)
 		} else if kind := flag.Tag.Get("predictor"); kind == "file" || kind == "model" {
 			c.inputs = append(c.inputs, paths...)
 		}
@@ -50,8 +50,10 @@ func (c *console) protectInputs(command *kong.Context) error {
 	if verb, ok := command.Selected().Target.Addr().Interface().(updater); ok {
 		c.inputs = slices.DeleteFunc(c.inputs, verb.updates)
 	}
-	if output != "" {
-		return c.refuseOverwrite(output)
+	for _, output := range outputs {
+		if err := c.refuseOverwrite(output); err != nil {
+			return err
+		}
 	}
 	// A shell's >> would have a verb read its own results.
 	if input := c.findInput(streamInfo(c.out.to), c.inputs); input != "" {

@@ -11,6 +11,12 @@ import (
 	"github.com/affect/affect/dataset"
 )
 
+// inputFlags are for verbs that judge texts.
+type inputFlags struct {
+	Texts []string `arg:"" optional:"" name:"text" help:"Texts to judge, in place of --input."`
+	Input files    `sep:"none" aliases:"data" placeholder:"FILE|-" predictor:"file" help:"The rows to judge; may be repeated. Standard input by default."`
+}
+
 // files is the value of a flag that may be repeated, to read several files as one.
 type files []string
 

@@ -31,7 +31,10 @@ import (
 type verbs struct {
 	Train      trainCmd      `cmd:"" help:"Train a model on labelled texts."`
 	Predict    predictCmd    `cmd:"" help:"Find the emotion of texts."`
-	Eval       evalCmd       `cmd:"" help:"Measure a model or a lexicon, or cross-validate a preset."`
+	Aspects    aspectsCmd    `cmd:"" help:"Find what texts say of price, service and the like."`
+	Report     reportCmd     `cmd:"" help:"Sum up a file of texts as a page of findings."`
+	Label      labelCmd      `cmd:"" help:"Pick the rows most worth labelling, and the labels most likely wrong."`
+	Eval       evalCmd       `cmd:"" help:"Measure or compare models, or cross-validate presets."`
 	Models     modelsCmd     `cmd:"" help:"List presets, parts and ready models, or describe one."`
 	Embed      embedCmd      `cmd:"" help:"Give texts vectors; train, query and convert word vectors."`
 	Lexicon    lexiconCmd    `cmd:"" help:"Learn opinion words from texts, and score texts with them."`

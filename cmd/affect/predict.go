@@ -10,8 +10,8 @@ import (
 	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/dataset/export"
 	"github.com/affect/affect/emotion"
-	"github.com/affect/affect/internal/atomicfile"
 	"github.com/affect/affect/internal/parallel"
+	"github.com/affect/affect/tokenize"
 )
 
 type predictCmd struct {
@@ -30,43 +30,29 @@ func (cmd *predictCmd) Run(ctx context.Context, c *console) error {
 
 // predictFlags are for verbs that run a model over texts.
 type predictFlags struct {
-	Texts   []string      `arg:"" optional:"" name:"text" help:"Texts to judge, in place of --input."`
-	Input   files         `sep:"none" aliases:"data" placeholder:"FILE|-" predictor:"file" help:"The rows to judge; may be repeated. Standard input by default."`
-	Output  string        `aliases:"out" placeholder:"FILE" predictor:"file" help:"Write to a .csv, .xlsx, .jsonl or .txt file, which appears only when it is whole."`
-	Format  export.Format `enum:",table,jsonl,csv,xlsx" default:"" placeholder:"table|jsonl|csv|xlsx" help:"A table by default, or as the name of --output says."`
-	Explain bool          `help:"Show the words and sources behind each label."`
-	Carry   bool          `help:"Write the input's columns too."`
+	inputFlags
+	outputFlags
+	Explain bool `help:"Show the words and sources behind each label."`
+	Carry   bool `help:"Write the input's columns too."`
 	threadsFlag
 	dataFlags
 }
 
 // answer writes the predictions of a model.
 func (f *predictFlags) answer(ctx context.Context, c *console, model emotion.Model) error {
-	var err error
-	if f.Format, err = export.FormatFor(f.Output, f.Format); err != nil {
-		return usagef("--output: %w", err)
-	}
-	if f.Output == "" {
-		return f.predict(ctx, c, model, c.out, c.screen)
-	}
-	return atomicfile.Write(f.Output, func(file io.Writer) error {
-		return f.predict(ctx, c, model, file, screen{width: terminalWidth(file)})
+	return f.write(c, func(out io.Writer, output export.Options, s screen) error {
+		return f.predict(ctx, c, model, out, output, s)
 	})
 }
 
-func (f *predictFlags) predict(ctx context.Context, c *console, model emotion.Model, out io.Writer, s screen) error {
-	if f.Format == export.XLSX && s.width > 0 {
-		return usagef("a terminal cannot show a workbook; give --output FILE.xlsx")
-	}
+func (f *predictFlags) predict(ctx context.Context, c *console, model emotion.Model, out io.Writer, output export.Options, s screen) error {
 	o := f.options(c)
 	o.Fields = emotion.FieldsOf(model)
 	rows, samples, err := c.documents(f.Texts, f.Input, o)
 	if err != nil {
 		return err
 	}
-	output := export.Options{
-		Format: f.Format, Labels: model.Labels(), Carry: f.Carry, Samples: samples, Width: s.width, Terminal: s.width > 0,
-	}
+	output.Labels, output.Carry, output.Samples = model.Labels(), f.Carry, samples
 	if trained, ok := model.(*emotion.Trained); ok {
 		output.MultiLabel = trained.Target().Kind == emotion.MultiLabel
 	}
@@ -84,7 +70,7 @@ func (f *predictFlags) predict(ctx context.Context, c *console, model emotion.Mo
 				o.Skip(bad)
 				continue
 			}
-			if err == nil && f.Explain && f.Format == export.Table {
+			if err == nil && f.Explain && output.Format == export.Table {
 				err = cmp.Or(writer.Flush(), s.explain(out, results[i].Row.Text, results[i].Evidence))
 			}
 			if err != nil {
@@ -169,6 +155,10 @@ func (p *predictor) predictOne(ctx context.Context, r *export.Result) (err error
 		return fmt.Errorf("this model gives no explanations: %w", errors.ErrUnsupported)
 	}
 	explanation, err := explainer.Explain(ctx, r.Row.Document)
-	r.Prediction, r.Evidence = explanation.Prediction, &explanation.Evidence
+	if err != nil {
+		return err
+	}
+	evidence, err := tokenize.ByWord(r.Row.Text, explanation.Evidence)
+	r.Prediction, r.Evidence = explanation.Prediction, &evidence
 	return err
 }

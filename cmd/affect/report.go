@@ -1,113 +1,89 @@
 package main
 
 import (
-	"fmt"
-	"math"
-	"strconv"
+	"context"
+	"io"
+	"path/filepath"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
-
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/internal/atomicfile"
+	"github.com/affect/affect/report"
 )
 
-const maxConfusionLabels = 20 // a larger matrix is only in the JSON
-
-// report prints metrics for people.
-func (c *console) report(result emotion.CrossValidation) {
-	c.printf("%d rows, %s", result.Rows, result.Kind)
-	if result.Skipped > 0 {
-		c.printf("; %d more have no votes", result.Skipped)
-	}
-	if len(result.Folds) > 0 {
-		c.printf("; %d folds, ± their standard deviation", len(result.Folds))
-	}
-	c.printf("\n\n")
-	var summary [][]string
-	for i, f := range figures(result.Metrics) {
-		row := []string{f.name, decimal(f.value)}
-		if len(result.Folds) > 0 {
-			row = append(row, "± "+decimal(spread(result.Folds, i)))
-		}
-		summary = append(summary, row)
-	}
-	c.printColumns(summary, runewidth.FillLeft)
-
-	labels := [][]string{{"label", "precision", "recall", "F1", "rows"}}
-	confusion := [][]string{{`right \ predicted`}}
-	for i, l := range result.Labels {
-		labels = append(labels, []string{l.Label, decimal(l.Precision), decimal(l.Recall), decimal(l.F1), strconv.Itoa(l.Support)})
-		if result.Confusion != nil && len(result.Labels) <= maxConfusionLabels {
-			row := []string{l.Label}
-			for _, count := range result.Confusion[i] {
-				row = append(row, strconv.Itoa(count))
-			}
-			confusion[0] = append(confusion[0], l.Label)
-			confusion = append(confusion, row)
-		}
-	}
-	for _, table := range [][][]string{labels, confusion} {
-		if len(table) > 1 {
-			c.printf("\n")
-			c.printColumns(table, runewidth.FillLeft)
-		}
-	}
+type reportCmd struct {
+	Input files    `sep:"none" required:"" aliases:"data" placeholder:"FILE|-" predictor:"file" help:"The rows to report on; may be repeated."`
+	Out   files    `sep:"none" required:"" aliases:"output" placeholder:"FILE.html" predictor:"file" help:"The page to write, or its tables as .xlsx or .json; may be repeated."`
+	Model string   `placeholder:"NAME|FILE" predictor:"file" help:"The model that judges; polarity by default."`
+	By    []string `sep:"none" placeholder:"COLUMN" help:"Compare the rows by this column; may be repeated."`
+	aspectsFlag
+	Title    string          `placeholder:"TEXT" help:"The heading."`
+	Language report.Language `aliases:"lang" enum:",en,zh" default:"" placeholder:"en|zh" help:"The report's language; that of the texts by default."`
+	Period   report.Period   `enum:",day,week,month,year" default:"" placeholder:"UNIT" help:"day, week, month or year; chosen by the times by default."`
+	Sample   uint32          `placeholder:"100000" help:"The most rows that aspects, quotes and words come from."`
+	threadsFlag
+	dataFlags
 }
 
-type figure struct {
-	name  string
-	value float64
+// reportWriters are by the extension of the file.
+var reportWriters = map[string]func(*report.Report, io.Writer) error{
+	".html": (*report.Report).WriteHTML, ".htm": (*report.Report).WriteHTML,
+	".xlsx": (*report.Report).WriteXLSX, ".json": (*report.Report).WriteJSON,
 }
 
-// figures lists the metrics that apply, the most telling first.
-func figures(m emotion.Metrics) (list []figure) {
-	ranks := min(3, len(m.Labels)-1) // at the last rank all is found
-	for k, value := range m.NDCGAt[:min(3, len(m.NDCGAt))] {
-		list = append(list, figure{fmt.Sprint("NDCG@", k+1), value})
-	}
-	if m.Micro != nil {
-		list = append(list, figure{"micro-F1", m.Micro.F1}, figure{"exact match", m.Accuracy})
-	} else {
-		list = append(list, figure{"accuracy", m.Accuracy})
-	}
-	if m.RMSE != nil {
-		list = append(list, figure{"RMSE", *m.RMSE}, figure{"RMSE of expected rating", *m.ExpectedRMSE})
-	}
-	list = append(list, figure{"macro-F1", m.Macro.F1}, figure{"macro precision", m.Macro.Precision}, figure{"macro recall", m.Macro.Recall})
-	for k := 2; k <= ranks; k++ {
-		list = append(list, figure{fmt.Sprint("accuracy@", k), m.AccuracyAt[k-1]})
-	}
-	return append(list, figure{"MRR", m.MRR}, figure{"calibration error", m.CalibrationError})
-}
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
-// spread is the sample standard deviation of one of the figures.
-func spread(folds []emotion.Metrics, figure int) float64 {
-	var sum, squares float64
-	for _, fold := range folds {
-		x := figures(fold)[figure].value
-		sum, squares = sum+x, squares+x*x
-	}
-	n := float64(len(folds))
-	return math.Sqrt(max(squares-sum*sum/n, 0) / (n - 1))
-}
-
-func decimal(x float64) string { return strconv.FormatFloat(x, 'f', 4, 64) }
-
-// printColumns aligns cells by their width on screen, which text/tabwriter
-// gets wrong for Chinese. fill pads those after the first of a row.
-func (c *console) printColumns(rows [][]string, fill func(string, int) string) {
-	widths := map[int]int{}
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], runewidth.StringWidth(plain(cell)))
+func (cmd *reportCmd) Run(ctx context.Context, c *console) error {
+	for _, out := range cmd.Out {
+		if reportWriters[extension(out)] == nil {
+			return usagef("--out: end the name %s with .html, .xlsx or .json", out)
+		} else if err := atomicfile.Check(out); err != nil {
+			return err
 		}
 	}
-	for _, row := range rows {
-		var line strings.Builder
-		line.WriteString(runewidth.FillRight(plain(row[0]), widths[0]))
-		for i, cell := range row[1:] {
-			line.WriteString("  " + fill(plain(cell), widths[i+1]))
-		}
-		c.printf("%s\n", strings.TrimRight(line.String(), " "))
+	r, err := cmd.report(cmd.limit(ctx), c)
+	if err != nil {
+		return err
 	}
+	if r.Overall.Unknown > 0 {
+		c.noticef("rows in a language that the model does not know, counted apart: %d", r.Overall.Unknown)
+	}
+	if r.Timeline != nil && cmd.Period != "" && r.Timeline.Period != cmd.Period {
+		c.noticef("the timeline is by %s, since by %s it would have over %d periods", r.Timeline.Period, cmd.Period, report.MaxPeriods)
+	}
+	if r.Proposed {
+		c.offerAspects(r.AspectList())
+	}
+	for _, out := range cmd.Out {
+		if err := atomicfile.Write(out, func(w io.Writer) error { return reportWriters[extension(out)](r, w) }); err != nil {
+			return err
+		}
+	}
+	c.noticef("saved %s: %d rows", cmd.Out, r.Overall.Rows)
+	return nil
+}
+
+func (cmd *reportCmd) report(ctx context.Context, c *console) (_ *report.Report, err error) {
+	o := report.Options{Title: cmd.Title, Language: cmd.Language, By: cmd.By, Period: cmd.Period, Sample: int(cmd.Sample), Progress: c.progress}
+	if o.Aspects, err = cmd.list(cmd.Encoding); err != nil {
+		return nil, err
+	}
+	model, err := exactFlag{}.open(ctx, cmd.Model)
+	if err != nil {
+		return nil, err
+	}
+	if o.Judge, err = loadModel(""); err != nil {
+		return nil, err
+	}
+	reading := cmd.options(c)
+	if reading.Fields = emotion.FieldsOf(model); reading.Fields != nil {
+		reading.Fields = append(reading.Fields, "time")
+	}
+	times := passBadTimes(nil, &reading)
+	rows, _, err := c.documents(nil, cmd.Input, reading)
+	if err != nil {
+		return nil, err
+	}
+	defer times.report(c, nil)
+	return report.New(ctx, model, rows, o)
 }

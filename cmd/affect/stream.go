@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"iter"
 	"sync"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/dataset/export"
+	"github.com/affect/affect/emotion"
 )
 
 const (
@@ -124,4 +126,20 @@ func stream(ctx context.Context, rows iter.Seq2[dataset.Row, error], predict fun
 			return b.err
 		}
 	}
+}
+
+// eachBatch is stream for work on documents, whose faults it gives their file and line.
+func eachBatch(ctx context.Context, rows rowStream, do func([]export.Result, []emotion.Document) error) error {
+	pass := func(_ context.Context, b batch) batch { return b }
+	return stream(ctx, rows, pass, func(rows []export.Result) error {
+		docs := make([]emotion.Document, len(rows))
+		for i := range rows {
+			docs[i] = rows[i].Row.Document
+		}
+		err := do(rows, docs)
+		if bad, ok := errors.AsType[*emotion.DocumentError](err); ok {
+			return &dataset.RowError{Position: rows[bad.Index].Row.Position, Err: bad.Err}
+		}
+		return err
+	})
 }

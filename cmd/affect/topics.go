@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/dataset/export"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/atomicfile"
@@ -199,16 +197,8 @@ func (cmd *topicsInferCmd) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	pass := func(_ context.Context, b batch) batch { return b }
-	return stream(ctx, input, pass, func(rows []export.Result) error {
-		docs := make([]emotion.Document, len(rows))
-		for i := range rows {
-			docs[i] = rows[i].Row.Document
-		}
+	return eachBatch(ctx, input, func(_ []export.Result, docs []emotion.Document) error {
 		readings, err := model.Read(cmd.limit(ctx), docs)
-		if bad, ok := errors.AsType[*emotion.DocumentError](err); ok {
-			return &dataset.RowError{Position: rows[bad.Index].Row.Position, Err: bad.Err}
-		}
 		for i := 0; i < len(readings) && err == nil; i++ {
 			err = c.printJSON(struct {
 				ID string `json:"id,omitempty"`

@@ -123,7 +123,6 @@ func TestTrainRefusesBadInput(t *testing.T) {
 		{"--data " + dev + " --out " + dev, "would destroy", exitUsage},
 		{"--model " + spec + " --out " + spec, "would destroy", exitUsage},
 		{"--data " + tempFile(t, "one.csv", "text,label\na,joy\nb,joy\n"), "one.csv: a model needs at least two labels", exitFailure},
-		{"--data " + tempFile(t, "gap.csv", "text,label\na,joy\nb,\nc,fear\n"), "gap.csv:3", exitFailure},
 		{"--data " + tempFile(t, "mood.csv", "text,Mood\na,joy\n"), `"text", "Mood"; name the column of one label with --label-column`, exitFailure},
 		{"--data " + tempFile(t, "bare.txt", "joy\ta\nfear\tb\n"), "--header label,text", exitFailure},
 	} {

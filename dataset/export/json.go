@@ -30,10 +30,7 @@ func (j *jsonLayout) appendHeader(to []byte, _ *Result) []byte {
 
 func (j *jsonLayout) appendRow(to []byte, r *Result) []byte {
 	p := &r.Prediction
-	to = append(to, '{')
-	if r.Row.ID != "" {
-		to = append(appendValue(append(to, `"id":`...), dataset.Column{Value: r.Row.ID, JSON: r.Row.NumericID}), ',')
-	}
+	to = appendID(append(to, '{'), &r.Row)
 	to = j.appendLabel(append(to, `"label":`...), p.Label)
 	if j.MultiLabel || p.Labels != nil {
 		to = appendEach(append(to, `,"labels":[`...), p.Labels, j.appendLabel, ']')
@@ -51,6 +48,14 @@ func (j *jsonLayout) appendRow(to []byte, r *Result) []byte {
 		to = j.appendCarried(to, &r.Row)
 	}
 	return terminal.EscapeJSON(append(to, '}', '\n'))
+}
+
+// appendID appends a member and its comma, if the row has an id.
+func appendID(to []byte, row *dataset.Row) []byte {
+	if row.ID == "" {
+		return to
+	}
+	return append(appendValue(append(to, `"id":`...), dataset.Column{Value: row.ID, JSON: row.NumericID}), ',')
 }
 
 func (j *jsonLayout) appendLabel(to []byte, label string) []byte {

@@ -55,6 +55,16 @@ func (r Range) Seconds() float64 { return float64(r.Last) - float64(r.First) }
 // Holds reports whether a Unix time is within the range.
 func (r Range) Holds(seconds int64) bool { return r.Known && r.First <= seconds && seconds <= r.Last }
 
+// Starts lists the starts of the periods that the range touches.
+func (r Range) Starts(u Unit) (starts []time.Time) {
+	for seconds := r.First; r.Holds(seconds); seconds += SecondsPerDay {
+		if start := u.Start(time.Unix(seconds, 0).UTC()); len(starts) == 0 || start.After(starts[len(starts)-1]) {
+			starts = append(starts, start)
+		}
+	}
+	return starts
+}
+
 // The least range of times that a gap is measured against: for new data, and
 // for data that adds to a range, which may well come some months later.
 const (
