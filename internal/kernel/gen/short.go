@@ -34,32 +34,35 @@ func (t *tile) shortSums() {
 	t.each(func(i, j int) { VMOVUPS(a, total(i, j)) })
 	ADDQ(U32(2*t.panelRow), t.b.Base)
 
+	products := []Op{product, a} // the second is the last use of a
 	t.loop(groupLanes, leftLanes, func() {
 		for step := range groupLanes {
 			t.loadColumns(step)
 			for i := range t.height {
+				across := func(do func(j int, sum Op)) {
+					for j := range t.width {
+						do(j, t.sum(i, j))
+					}
+				}
+				first := t.sum(i, t.width-1)
 				if step == 0 {
-					VBROADCASTSS(t.a(i), t.sum(i, t.width-1))
+					VBROADCASTSS(t.a(i), first)
 				}
 				VBROADCASTSS(t.a(i).Offset(levelsAt+4*step), a)
-				for j := range t.width {
-					VPMADDUBSW(a, t.column(j), product)
-					if step == 0 {
-						VPADDW(product, t.sum(i, t.width-1), t.sum(i, j))
-					} else {
-						VPADDW(product, t.sum(i, j), t.sum(i, j))
-					}
+				across(func(j int, _ Op) { VPMADDUBSW(a, t.column(j), products[j]) })
+				if step == 0 {
+					across(func(j int, sum Op) { VPADDW(products[j], first, sum) })
+				} else {
+					across(func(j int, sum Op) { VPADDW(products[j], sum, sum) })
+				}
+				if step == groupLanes-1 { // a row is widened while the next ones multiply
+					VBROADCASTSS(t.a(i).Offset(multiplesAt), a)
+					across(func(_ int, sum Op) { VPMADDWD(a, sum, sum) })
+					across(func(j int, sum Op) { VPADDD(total(i, j), sum, sum) })
+					across(func(j int, sum Op) { VMOVUPS(sum, total(i, j)) })
 				}
 			}
 		}
-		t.each(func(i, j int) {
-			if j == 0 {
-				VBROADCASTSS(t.a(i).Offset(multiplesAt), a)
-			}
-			VPMADDWD(a, t.sum(i, j), t.sum(i, j))
-			VPADDD(total(i, j), t.sum(i, j), t.sum(i, j))
-			VMOVUPS(t.sum(i, j), total(i, j))
-		})
 	})
 }
 
