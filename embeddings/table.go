@@ -15,7 +15,7 @@ import (
 // from Vectors or File if either is given, and otherwise as Start says.
 type Table struct {
 	Dim      int      `yaml:"dim" default:"128" min:"1" max:"8192" help:"size of a vector; given vectors bring their own"`
-	Start    string   `yaml:"start" default:"skipgram" oneof:"skipgram cbow random" help:"word2vec on the training texts and any unlabelled ones, or random numbers"`
+	Start    string   `yaml:"start" default:"skipgram" oneof:"skipgram cbow sswe random" help:"word2vec on the training texts and any unlabelled ones; skip-gram that predicts the labels too; or random numbers"`
 	File     string   `yaml:"file" local:"true" help:"a file of vectors to start from"`
 	Vectors  *Vectors `yaml:"-"`
 	Trainer  Trainer  `yaml:"-"` // takes the place of the word2vec that Start names
@@ -79,7 +79,13 @@ func (t Table) start(b *emotion.Builder) (vectors *Vectors, err error) {
 func (t Table) train(b *emotion.Builder) (*Vectors, error) {
 	var corpus Corpus
 	defer corpus.Close()
-	if err := corpus.AddSentences(b.Corpus.Counter.Words(), b.Corpus.Sentences()); err != nil {
+	var err error
+	if t.Start == sentimentSpecific {
+		t.Start, err = SkipGram, corpus.addLabelled(b.Corpus.Task.Train, b.Tokenizer)
+	} else {
+		err = corpus.AddSentences(b.Corpus.Counter.Words(), b.Corpus.Sentences())
+	}
+	if err != nil {
 		return nil, err
 	}
 	if unlabeled := b.Corpus.Task.Unlabeled; unlabeled != nil {

@@ -162,16 +162,25 @@ func defaultEpochs(words int64) int {
 }
 
 func (r *run) decideFates(counts []int64) {
+	r.fates = make([]fate, r.corpus.counter.Len())
+	for word, chance := range survival(counts, r.Sample) {
+		id, _ := r.corpus.counter.ID(r.vocabulary.Words()[word])
+		r.fates[id] = fate{int32(word), uint32(chance * (1 << 31))}
+	}
+}
+
+// survival returns each word's chance to outlive subsampling.
+func survival(counts []int64, sample float64) []float64 {
 	var total float64
 	for _, count := range counts {
 		total += float64(count)
 	}
-	r.fates = make([]fate, r.corpus.counter.Len())
+	chances := make([]float64, len(counts))
 	for word, count := range counts {
-		rarity := r.Sample * total / float64(count)
-		id, _ := r.corpus.counter.ID(r.vocabulary.Words()[word])
-		r.fates[id] = fate{int32(word), uint32(min(math.Sqrt(rarity)+rarity, 1) * (1 << 31))}
+		rarity := sample * total / float64(count)
+		chances[word] = min(math.Sqrt(rarity)+rarity, 1)
 	}
+	return chances
 }
 
 // shardsAfter returns the shards of the round that follows done jobs. A shard

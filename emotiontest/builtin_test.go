@@ -88,7 +88,7 @@ func TestEveryPreset(t *testing.T) {
 		t.Run(preset.Name, func(t *testing.T) {
 			t.Parallel()
 			var small []string
-			if strings.Contains(preset.Spec, "type: network") {
+			if strings.Contains(preset.Spec, "type: network") && !preset.Rival { // those are small as they are
 				small = []string{"words.dim=12", "words.start=random"}
 			}
 			if preset.Name == "transformer" {

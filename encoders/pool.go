@@ -68,3 +68,14 @@ func attention(s nn.Scope, width, conditionWidth int) pooler {
 		return g.Attend(x, g.Map(nn.Tanh, keys), query, spans)
 	}
 }
+
+// Summary gives the minimum, the maximum and the mean of its input, side by side.
+type Summary struct{}
+
+// Build implements [emotion.SentenceEncoder] and [emotion.DocumentEncoder].
+func (Summary) Build(_ *emotion.Builder, in emotion.Input) (emotion.Encoder, error) {
+	return emotion.Encoder{Width: 3 * in.Width, Encode: func(g *nn.Graph, s emotion.Sequences) *nn.Value {
+		least := g.Scale(g.Max(g.Scale(s.Vectors, -1), s.Spans), -1)
+		return g.Concat(least, g.Max(s.Vectors, s.Spans), g.Mean(s.Vectors, s.Spans))
+	}}, nil
+}

@@ -17,7 +17,7 @@ func (s *scorer) Evidence(doc emotion.Document, label int) (emotion.Evidence, er
 	merged := e.clone()
 	var n numberer
 	merged.number(s.index, &n)
-	merged.weigh(s.scales)
+	s.weigh(&merged)
 
 	missing := float64(s.missing(&merged))
 	weights := make([]float64, len(e.text.words))

@@ -2,7 +2,8 @@
 // in microseconds, and on a few thousand labelled texts are hard to beat.
 //
 // [NGram] is logistic regression or a support vector machine on n-grams of words
-// and letters, with any side fields. [WordEmotion] only sums a lexicon.
+// and letters, with any side fields. [WordEmotion] only sums a lexicon,
+// and [NaiveBayes] and [Majority] are there to be compared with.
 //
 // Features are 32-bit hashes in one sorted table, so an unseen one is taken for a
 // known one about once in 4,000. Counts are damped by a square root and scaled by

@@ -18,6 +18,7 @@ type space struct {
 	cues     *cues
 	index    *index
 	scales   []uint8 // by feature
+	counting bool    // a bag holds plain counts, as naive Bayes needs
 	readers  sync.Pool
 }
 
@@ -35,6 +36,17 @@ func newSpace(features Features, rules lexicon.Rules) *space {
 }
 
 func (s *space) newExtractor() *extractor { return &extractor{Features: &s.features, cues: s.cues} }
+
+// weigh gives a numbered bag the values that weights multiply.
+func (s *space) weigh(b *bag) {
+	if !s.counting {
+		b.weigh(s.scales)
+		return
+	}
+	for i, root := range b.values {
+		b.values[i] *= max(root, 1)
+	}
+}
 
 // scorer is a trained linear model.
 type scorer struct {
@@ -73,7 +85,7 @@ func (s *scorer) Score(docs []emotion.Document, logits []float32) error {
 			return &emotion.DocumentError{Index: i, Err: err}
 		}
 		r.number(s.index, &r.numberer)
-		r.weigh(s.scales)
+		s.weigh(&r.bag)
 		row := logits[i*labels:][:labels]
 		s.score(&r.bag, row[:s.width])
 		if share := s.missing(&r.bag); share > 0 {

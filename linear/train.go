@@ -90,23 +90,29 @@ func (t *trainer) openSpace(ctx context.Context) (err error) {
 	return nil
 }
 
+// gather chooses the features, and gives p a numbered bag for each row.
+func (t *trainer) gather(ctx context.Context, p *problem) error {
+	if err := t.checkBags(ctx); err != nil {
+		return err
+	}
+	origins, err := t.extract(ctx, p)
+	if err != nil {
+		return err
+	}
+	if err := t.number(ctx, p, origins); err != nil {
+		return err
+	}
+	return t.checkWeights(ctx, p)
+}
+
 // pose finds the features and their scales, and turns the rows into a problem.
 func (t *trainer) pose(ctx context.Context) (*problem, error) {
 	p := &problem{width: columns(t.task.Target), epochs: cmp.Or(t.task.Epochs, defaultEpochs), tolerance: tolerance, seed: t.task.Seed}
 	if t.task.AllRows && t.task.Epochs > 0 {
 		p.tolerance = 0
 	}
-	if err := t.checkBags(ctx); err != nil {
-		return nil, err
-	}
-	origins, err := t.extract(ctx, p)
+	err := t.gather(ctx, p)
 	if err != nil {
-		return nil, err
-	}
-	if err := t.number(ctx, p, origins); err != nil {
-		return nil, err
-	}
-	if err := t.checkWeights(ctx, p); err != nil {
 		return nil, err
 	}
 	census := takeCensus(p.bags, p.answers, t.space.index.len(), p.width)

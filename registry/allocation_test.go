@@ -25,7 +25,7 @@ func TestAWarmNetworkAllocatesOnlyItsResult(t *testing.T) {
 	networks := 0
 	for _, preset := range registry.Presets() {
 		family, err := registry.Preset(preset.Name, "words.dim=12", "words.start=random")
-		if network, ok := family.(emotion.Network); err != nil || !ok || network.Text != nil {
+		if network, ok := family.(emotion.Network); err != nil || !ok || network.Text != nil || preset.Rival {
 			continue
 		}
 		model, err := family.Fit(t.Context(), examples, emotion.Training{Epochs: 1})

@@ -19,12 +19,14 @@ func init() {
 	Register[emotion.WordVectors]("table", embeddings.Table{})
 	for name, encoder := range map[string]emotion.SentenceEncoder{
 		"pool": encoders.Pool{}, "cnn": encoders.CNN{}, "conv": encoders.Conv{}, "lstm": encoders.LSTM{},
-		"gru": encoders.GRU{}, "stack": encoders.Stack{}, "rae": encoders.RAE{},
+		"gru": encoders.GRU{}, "stack": encoders.Stack{}, "rae": encoders.RAE{}, "summary": encoders.Summary{},
 	} {
 		Register[emotion.SentenceEncoder](name, encoder)
 		Register[emotion.DocumentEncoder](name, encoder)
 	}
 	Register[emotion.SentenceEncoder]("pmi-rae", encoders.PMIRAE{})
+	Register[emotion.SentenceEncoder]("personal", encoders.Personal{})
+	Register[emotion.SentenceEncoder]("jmars", encoders.JMARS{})
 	Register[emotion.TextEncoder]("transformer", transformer.Encoder{})
 	Register[emotion.SideSource]("article", fusion.Article{})
 	Register[emotion.SideSource]("context", fusion.Context{})
@@ -36,7 +38,9 @@ func init() {
 	Register[emotion.SideSource]("lexicon", fusion.Lexicon{})
 	Register[emotion.SideSource]("ngram", linear.Source{})
 	Register[emotion.SideSource]("topics", fusion.Topics{})
+	Register[emotion.SideSource]("paragraph", embeddings.Paragraph{})
 	Register[emotion.Classifier]("softmax", fusion.Softmax{})
+	Register[emotion.Classifier]("svm", fusion.SVM{})
 
 	Register[emotion.Tokenizer]("unicode", tokenize.Unicode{})
 	Register[emotion.Tokenizer]("whitespace", tokenize.Whitespace{})
@@ -45,5 +49,7 @@ func init() {
 
 	Register[emotion.Family]("ngram", linear.NGram{})
 	Register[emotion.Family]("word-emotion", linear.WordEmotion{})
+	Register[emotion.Family]("naive-bayes", linear.NaiveBayes{})
+	Register[emotion.Family]("majority", linear.Majority{})
 	Register[emotion.Family]("topic", topics.Learner{})
 }

@@ -18,6 +18,7 @@ type PresetInfo struct {
 	Name        string
 	Description string
 	Spec        string
+	Rival       bool // it is there to repeat a paper's comparison, and is no model to choose
 }
 
 //go:embed presets
@@ -25,19 +26,30 @@ var presetFiles embed.FS
 
 var presets = struct {
 	sync.RWMutex
-	specs map[string]string
-}{specs: embeddedPresets()}
+	byName map[string]PresetInfo
+}{byName: embeddedPresets()}
 
-func embeddedPresets() map[string]string {
-	specs := map[string]string{}
-	files, _ := presetFiles.ReadDir("presets") // embedded, so it cannot fail
-	for _, file := range files {
-		if name, ok := strings.CutSuffix(file.Name(), ".yaml"); ok {
-			spec, _ := presetFiles.ReadFile("presets/" + file.Name())
-			specs[name] = string(spec)
+func embeddedPresets() map[string]PresetInfo {
+	byName := map[string]PresetInfo{}
+	for folder, rival := range map[string]bool{"presets": false, "presets/rivals": true} {
+		files, _ := presetFiles.ReadDir(folder) // embedded, so it cannot fail
+		for _, file := range files {
+			if name, ok := strings.CutSuffix(file.Name(), ".yaml"); ok {
+				spec, _ := presetFiles.ReadFile(folder + "/" + file.Name())
+				byName[name] = newPreset(name, string(spec), rival)
+			}
 		}
 	}
-	return specs
+	return byName
+}
+
+func newPreset(name, spec string, rival bool) PresetInfo {
+	preset := PresetInfo{Name: name, Spec: spec, Rival: rival}
+	if comment, ok := strings.CutPrefix(strings.TrimSpace(spec), "#"); ok {
+		line, _, _ := strings.Cut(comment, "\n")
+		preset.Description = strings.TrimSpace(line)
+	}
+	return preset
 }
 
 // RegisterPreset names a spec, whose first line is a comment that describes it.
@@ -45,26 +57,17 @@ func embeddedPresets() map[string]string {
 func RegisterPreset(name, spec string) {
 	presets.Lock()
 	defer presets.Unlock()
-	if _, taken := presets.specs[name]; taken || !validName.MatchString(name) {
+	if _, taken := presets.byName[name]; taken || !validName.MatchString(name) {
 		panic(fmt.Sprintf("registry: the preset name %q is taken, or is not lower-case letters, digits, - and _", name))
 	}
-	presets.specs[name] = spec
+	presets.byName[name] = newPreset(name, spec, false)
 }
 
 // Presets lists the presets, sorted by name.
 func Presets() []PresetInfo {
 	presets.RLock()
 	defer presets.RUnlock()
-	var list []PresetInfo
-	for _, name := range slices.Sorted(maps.Keys(presets.specs)) {
-		preset := PresetInfo{Name: name, Spec: presets.specs[name]}
-		if comment, ok := strings.CutPrefix(strings.TrimSpace(preset.Spec), "#"); ok {
-			line, _, _ := strings.Cut(comment, "\n")
-			preset.Description = strings.TrimSpace(line)
-		}
-		list = append(list, preset)
-	}
-	return list
+	return slices.SortedFunc(maps.Values(presets.byName), func(a, b PresetInfo) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // Preset returns the family of a preset, with overrides as for [ParseSpec].

@@ -43,6 +43,7 @@ type Learner struct {
 	Votes         VoteModel `yaml:"votes" default:"dirichlet" oneof:"dirichlet mixture" help:"topics give the votes, or the votes give the topics"`
 	VoteWeight    *float64  `yaml:"vote_weight" default:"1" min:"0" max:"10" help:"power of the votes' density in sampling"`
 	TimeWeight    *float64  `yaml:"time_weight" default:"0.2" min:"0" max:"10" help:"power of the time's density in sampling"`
+	Consensus     bool      `yaml:"consensus" help:"weigh a text's votes by how low their entropy is, as RPWM does"`
 	ShortText     int       `yaml:"short_text" default:"20" min:"1" max:"1000000" help:"in a longer text, those powers fall with the root of its length"`
 	Concentration float64   `yaml:"concentration" default:"50" min:"1" max:"10000" help:"the most that a topic may narrow its votes and times"`
 	Slice         Slice     `yaml:"slice" default:"none" oneof:"none day week month year" help:"round times down to this"`

@@ -1,6 +1,7 @@
 package topics
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -25,7 +26,7 @@ func (l *Learner) observe(rows emotion.Rows, text *corpus, labels int, c clock) 
 			for i, answer := range rows.Answers[d] {
 				shares[i] = (1-voteFloor)*answer/total + voteFloor/float32(labels)
 			}
-			seen.votes.set(d, rows.Weights[d], power, shares)
+			seen.votes.set(d, rows.Weights[d]*l.agreement(shares), power, shares)
 		}
 		if when := rows.Docs[d].Time; c.holds(when, l.Slice) {
 			t := float32(c.position(l.Slice.Start(when)))
@@ -33,6 +34,18 @@ func (l *Learner) observe(rows emotion.Rows, text *corpus, labels int, c clock) 
 		}
 	}
 	return seen
+}
+
+// agreement is the weight of a text's votes: with Consensus, one less their entropy as a share of the greatest.
+func (l *Learner) agreement(shares []float32) float32 {
+	if !l.Consensus {
+		return 1
+	}
+	entropy := 0.0
+	for _, share := range shares {
+		entropy -= float64(share) * math.Log(float64(share))
+	}
+	return float32(max(1-entropy/math.Log(float64(len(shares))), 0))
 }
 
 func sum(values []float32) (total float32) {

@@ -49,12 +49,13 @@ func (cmd *modelsCmd) Run(c *console) error {
 }
 
 func (c *console) listModels() {
-	var ready, presets, parts [][]string
+	var ready, parts [][]string
+	presets := map[bool][][]string{} // by whether they are rivals
 	for _, model := range pretrained.Models() {
 		ready = append(ready, []string{"  " + model.Name, model.Description})
 	}
 	for _, preset := range registry.Presets() {
-		presets = append(presets, []string{"  " + preset.Name, preset.Description})
+		presets[preset.Rival] = append(presets[preset.Rival], []string{"  " + preset.Name, preset.Description})
 	}
 	for _, part := range registry.Parts() {
 		if last := len(parts) - 1; last >= 0 && parts[last][0] == "  "+part.Kind {
@@ -66,7 +67,9 @@ func (c *console) listModels() {
 	c.printf("Ready models, for `affect predict --model NAME`:\n")
 	c.printColumns(ready, runewidth.FillRight)
 	c.printf("\nPresets, for `affect train --model NAME`:\n")
-	c.printColumns(presets, runewidth.FillRight)
+	c.printColumns(presets[false], runewidth.FillRight)
+	c.printf("\nPresets that serve only to repeat the papers' comparisons:\n")
+	c.printColumns(presets[true], runewidth.FillRight)
 	c.printf("\nParts, for specs and --set:\n")
 	c.printColumns(parts, runewidth.FillRight)
 	c.printf("\n`affect models NAME` describes one.\n")

@@ -1,0 +1,2 @@
+# The commonest label of the training rows, whatever the text
+type: majority

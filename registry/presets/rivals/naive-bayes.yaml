@@ -1,0 +1,3 @@
+# Multinomial naive Bayes on words and pairs of words
+type: naive-bayes
+tokenizer: unicode

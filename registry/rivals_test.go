@@ -1,0 +1,46 @@
+package registry_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/registry"
+)
+
+// reviews are rated as their words say, and as their users nearly always do.
+func reviews(n int, seed uint64) (examples []emotion.Example) {
+	r := rand.New(rand.NewPCG(seed, 0))
+	for i := range n {
+		rating, words := i%3, make([]string, 40)
+		for w := range words {
+			words[w] = fmt.Sprintf("w%c%c", 'a'+max(r.IntN(6), 2)*r.IntN(2)*3+rating, 'a'+r.IntN(12))
+		}
+		examples = append(examples, emotion.Example{
+			Text: strings.Join(words, " "), Label: fmt.Sprint(rating + 1),
+			User: fmt.Sprint("user", (i+r.IntN(20)/19)%9), Product: fmt.Sprint("film", r.IntN(5)),
+		})
+	}
+	return examples
+}
+
+func TestEveryRivalLearnsWhatTheMajorityCannot(t *testing.T) {
+	rivals := 0
+	for _, preset := range registry.Presets() {
+		if !preset.Rival {
+			continue
+		}
+		rivals++
+		training := emotion.Training{Seed: 1, Epochs: 20, AllRows: true}
+		model := check(check(registry.Preset(preset.Name)).Fit(t.Context(), reviews(150, 1), training))
+		got := check(emotion.Evaluate(t.Context(), model, reviews(60, 2))).Accuracy
+		if learned := got > 0.7; learned == (preset.Name == "majority") {
+			t.Errorf("%s has an accuracy of %.2f", preset.Name, got)
+		}
+	}
+	if rivals != 8 {
+		t.Errorf("there are %d rivals", rivals)
+	}
+}

@@ -1,0 +1,2 @@
+type: naive-bayes
+tokenizer: unicode
