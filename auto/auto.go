@@ -42,6 +42,9 @@ func (l Learner) Validate() error {
 	return features.Validate()
 }
 
+// Allows implements [emotion.FieldChooser].
+func (l Learner) Allows(field string) bool { return linear.Features{Fields: l.Fields}.Allows(field) }
+
 // Words names word vectors, in a file or in memory.
 type Words struct {
 	File    string              `yaml:"file" local:"true" help:"a file of vectors"`
@@ -75,7 +78,7 @@ func (l Learner) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer,
 	if err != nil {
 		return nil, err
 	}
-	if !(linear.Features{Fields: l.Fields}).Allows("aspect") { // networks read it wherever rows have it
+	if !l.Allows("aspect") { // networks read it wherever rows have it
 		bare := *task
 		bare.Train, bare.Validation = withoutAspects(task.Train), withoutAspects(task.Validation)
 		task = &bare

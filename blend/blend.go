@@ -36,6 +36,14 @@ func (b Blend) Validate() error {
 	return nil
 }
 
+// Allows implements [emotion.FieldChooser].
+func (b Blend) Allows(field string) bool {
+	return slices.ContainsFunc(b.Members, func(member emotion.Family) bool {
+		chooser, ok := member.(emotion.FieldChooser)
+		return ok && chooser.Allows(field)
+	})
+}
+
 // Fit implements [emotion.Learner].
 func (b Blend) Fit(ctx context.Context, examples []emotion.Example, t emotion.Training) (emotion.Model, error) {
 	return emotion.Fit(ctx, b, examples, t)

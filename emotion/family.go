@@ -29,6 +29,19 @@ type Refiner interface {
 	Refine(ctx context.Context, task *Task) (Scorer, error)
 }
 
+// FieldChooser is a Family that can tell, before training, whether its model
+// would read a field (see [FieldReader]). It is validated on rows that have those fields.
+type FieldChooser interface {
+	Allows(field string) bool
+}
+
+// Unsupervised is a Family that also learns from examples of which none has a
+// label or votes. Its [Target] then has no labels, and predicting gives [ErrNoLabels].
+type Unsupervised interface {
+	// LearnsWithoutAnswers says what such a model is, as in "plain topics".
+	LearnsWithoutAnswers() string
+}
+
 // Scorer is the trained core of a model. It is safe for concurrent use.
 type Scorer interface {
 	// Score writes a row of logits for each document, one for each label: a

@@ -30,6 +30,11 @@ func FieldsOf[T any](readers ...T) []string {
 // Fields names the fields of a [Document] that the model reads, or is nil if it cannot tell.
 func (m *Trained) Fields() []string { return FieldsOf(m.scorer) }
 
+// Allows implements [FieldChooser].
+func (n Network) Allows(field string) bool {
+	return slices.ContainsFunc(n.Sources, func(source SideSource) bool { return slices.Contains(FieldsOf(source), field) })
+}
+
 // Missing names the fields beside the text that the model learned with, and that none
 // of docs has. It predicts without them, about as well as if it had never had them.
 func (m *Trained) Missing(docs []Document) []string {

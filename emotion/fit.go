@@ -20,7 +20,7 @@ func Fit(ctx context.Context, family Family, examples []Example, t Training) (Mo
 	if err != nil {
 		return nil, err
 	}
-	task, err := NewTask(examples, t)
+	task, err := NewTaskFor(family, examples, t)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func Fit(ctx context.Context, family Family, examples []Example, t Training) (Mo
 	ctx = WithWorkers(ctx, t.Threads)
 	from, _ := t.From.(*Trained)
 	var plan experience.Plan
-	if from != nil {
+	if from != nil && task.Kind != NoAnswer {
 		if plan, err = task.goOnFrom(ctx, from); err != nil {
 			return nil, err
 		}
@@ -44,6 +44,8 @@ func Fit(ctx context.Context, family Family, examples []Example, t Training) (Mo
 		return nil, reindex(stopped, task.places)
 	case scorer == nil:
 		return nil, fmt.Errorf("%T trained no scorer", family)
+	case task.Kind == NoAnswer:
+		return newTrained(scorer, task.Target, calibrate.Calibration{}, experience.Unknown()), stopped
 	}
 	// A model that was stopped early deserves sound probabilities too.
 	ctx = context.WithoutCancel(ctx)

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
+	"github.com/affect/affect/internal/experience"
 	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/internal/parallel"
@@ -19,7 +21,7 @@ const (
 
 // holdOut fills Validation with rows that the model has not seen and will not
 // learn from: those of Dev, or else a share of Train.
-func (t *Task) holdOut() error {
+func (t *Task) holdOut(family Family) error {
 	t.keys = t.keysOf(t.Train, t.Threads)
 	if len(t.Dev) > 0 {
 		if err := t.takeDev(); err != nil || len(t.Dev) > 0 {
@@ -32,7 +34,11 @@ func (t *Task) holdOut() error {
 	answered := t.Train.answered()
 	unseen := slices.DeleteFunc(slices.Clone(answered), func(i int) bool { return t.before.MayHave(t.keys[i]) })
 	share := cmp.Or(t.Holdout, defaultHoldout)
-	share = min(share*float64(len(answered))/float64(max(len(unseen), 1)), max(share, 0.5))
+	wanted := share * float64(len(answered))
+	if chooser, ok := family.(FieldChooser); ok {
+		unseen, wanted = t.preferComplete(chooser, unseen, wanted)
+	}
+	share = min(wanted/float64(max(len(unseen), 1)), max(share, 0.5))
 	plan := split.Plan{Labels: len(t.Labels), Shares: []float64{1 - share, share}, Training: true, Seed: t.Seed}
 	held, kept := placesOf(plan.CutAmong(t.keys, unseen), 1)
 	if len(held) < minValidation {
@@ -41,6 +47,36 @@ func (t *Task) holdOut() error {
 	}
 	t.Train, t.Validation, t.places = t.Train.Pick(kept), t.Train.Pick(held), kept
 	return nil
+}
+
+// preferComplete narrows the places to hold out from, and how many are wanted, to the
+// rows that have all the side fields that the model reads: on others, what it makes of those
+// fields would go unjudged. It does not if such rows are few, or have labels of their own.
+func (t *Task) preferComplete(family FieldChooser, places []int, wanted float64) ([]int, float64) {
+	const mostHeld, fewest = 1.0 / 3, 100
+	read := slices.DeleteFunc(sideFields(t.Train.Docs), func(field string) bool {
+		return field == "aspect" || !family.Allows(field) // a row without an aspect lacks nothing
+	})
+	if len(read) == 0 {
+		return places, wanted
+	}
+	complete := slices.DeleteFunc(slices.Clone(places), func(i int) bool {
+		has := sideFields(t.Train.Docs[i : i+1])
+		return slices.ContainsFunc(read, func(field string) bool { return !slices.Contains(has, field) })
+	})
+	held := min(wanted, mostHeld*float64(len(complete)))
+	if len(complete) == len(places) || held < max(wanted/2, fewest) {
+		return places, wanted
+	}
+	rows := t.Train.Pick(complete)
+	usual := experience.Mix(t.Train.Answers, t.Train.Weights)
+	for label, share := range experience.Mix(rows.Answers, rows.Weights) {
+		if share < usual[label]/2 {
+			return places, wanted
+		}
+	}
+	t.Noticef("validating on rows that have %s, as %d of %d do", strings.Join(read, " and "), len(complete), len(places))
+	return complete, held
 }
 
 // takeDev validates on the rows of Dev that repeat no training row. If that

@@ -150,3 +150,32 @@ func TestRowsHeldOut(t *testing.T) {
 		}
 	}
 }
+
+type contextReader struct{ Family }
+
+func (contextReader) Allows(field string) bool { return field == "context" }
+
+func TestValidationRowsHaveTheFieldsThatTheModelReads(t *testing.T) {
+	for name, c := range map[string]struct {
+		family Family
+		has    func(row int) bool
+		all    bool
+	}{
+		"a third have it":  {contextReader{}, func(i int) bool { return i%3 == 0 }, true},
+		"it is not read":   {Network{}, func(i int) bool { return i%3 == 0 }, false},
+		"few have it":      {contextReader{}, func(i int) bool { return i%21 == 0 }, false},
+		"one label has it": {contextReader{}, func(i int) bool { return i%2 == 0 }, false},
+	} {
+		examples := repeated(1000, "a", "b")
+		for i := range examples {
+			if examples[i].Label = []string{"a", "b"}[i%2]; c.has(i) {
+				examples[i].Context = []string{"before"}
+			}
+		}
+		held := must(NewTaskFor(c.family, examples, Training{})).Validation.Docs
+		all := !slices.ContainsFunc(held, func(doc Document) bool { return doc.Context == nil })
+		if all != c.all || len(held) < 195 || len(held) > 205 {
+			t.Errorf("%s: %d rows are held out; that all have a context is %v", name, len(held), all)
+		}
+	}
+}

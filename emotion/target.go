@@ -23,7 +23,8 @@ type Kind string
 const (
 	SingleLabel Kind = "single-label"
 	MultiLabel  Kind = "multi-label"
-	VoteShares  Kind = "vote-shares" // the votes are then never an input
+	VoteShares  Kind = "vote-shares"  // the votes are then never an input
+	NoAnswer    Kind = "unsupervised" // there are no labels; see [Unsupervised]
 )
 
 // Target is what a model predicts.
@@ -69,6 +70,13 @@ func (t Target) calibrate(logits []float32, rows Rows) calibrate.Calibration {
 		return calibrate.Platt(len(t.Labels), logits, rows.Answers)
 	}
 	return calibrate.Temperature(len(t.Labels), logits, rows.Answers)
+}
+
+func (t Target) validateFor(family Family) error {
+	if _, ok := family.(Unsupervised); ok && t.Kind == NoAnswer && len(t.Labels) == 0 {
+		return nil
+	}
+	return t.validate()
 }
 
 func (t Target) validate() error {
@@ -198,6 +206,8 @@ func (t Target) encode(e *Example, columns map[string]int, answer []float32) (an
 		}
 	}
 	switch {
+	case t.Kind == NoAnswer:
+		return true, nil
 	case t.Kind == VoteShares:
 		return e.VoteShares(t.Labels, answer), nil
 	case count == 0:

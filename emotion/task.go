@@ -89,11 +89,19 @@ type Task struct {
 
 // NewTask checks the settings and the examples, finds the target, and holds
 // out the validation rows. An error about one example is a [*DocumentError].
-func NewTask(examples []Example, t Training) (*Task, error) {
+func NewTask(examples []Example, t Training) (*Task, error) { return NewTaskFor(nil, examples, t) }
+
+// NewTaskFor is [NewTask] for a family, which may be a [FieldChooser] or [Unsupervised].
+func NewTaskFor(family Family, examples []Example, t Training) (*Task, error) {
 	if err := t.Validate(); err != nil {
 		return nil, err
 	}
 	target, err := findTarget(examples)
+	unsupervised, ok := family.(Unsupervised)
+	if ok && errors.Is(err, ErrNoAnswers) && (t.From == nil || len(t.From.Labels()) == 0) {
+		t.Noticef("no row has a label or votes, so the model is %s, and will predict no emotion", unsupervised.LearnsWithoutAnswers())
+		target, err = Target{Kind: NoAnswer}, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +113,10 @@ func NewTask(examples []Example, t Training) (*Task, error) {
 		}
 		task.Target, task.Start, task.before = from.Target(), from.scorer, from.experience
 	}
-	if err := task.validate(); err != nil {
+	if task.Kind == NoAnswer && target.Kind != NoAnswer {
+		return nil, errors.New("a model that learned without labels or votes cannot go on with them; train a new one")
+	}
+	if err := task.validateFor(family); err != nil {
 		return nil, err
 	}
 	if task.Train, err = task.rows(examples); err != nil {
@@ -117,11 +128,11 @@ func NewTask(examples []Example, t Training) (*Task, error) {
 	case voteless > 0:
 		t.Noticef("%d of %d rows have no votes, so they teach no emotion", voteless, len(examples))
 	}
-	if err := task.holdOut(); err != nil {
+	if err := task.holdOut(family); err != nil {
 		return nil, err
 	}
 	task.dropTellingVotes()
-	if t.Balance {
+	if t.Balance && task.Kind != NoAnswer {
 		task.balance()
 	}
 	return task, nil

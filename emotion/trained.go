@@ -17,6 +17,9 @@ import (
 // ErrUntrained is the error of a model that was neither fitted nor loaded.
 var ErrUntrained = errors.New("the model is not trained")
 
+// ErrNoLabels is the error of predicting with a model that learned from texts alone.
+var ErrNoLabels = errors.New("the model learned without labels or votes, so it predicts no emotion")
+
 // Trained is the [Model] that [Fit] returns for every family: a [Scorer] with
 // its labels and calibration. It is also an [Explainer] and a [Vectorizer],
 // which return [errors.ErrUnsupported] if the scorer lacks the ability.
@@ -51,7 +54,7 @@ func Restore(family Family, from store.Store) (*Trained, error) {
 	if from.Has("experience") {
 		err = from.GetJSON("experience", &learned)
 	}
-	if err := cmp.Or(err, target.validate(), c.Validate(len(target.Labels), target.Kind == MultiLabel), learned.Validate(len(target.Labels))); err != nil {
+	if err := cmp.Or(err, target.validateFor(family), c.Validate(len(target.Labels), target.Kind == MultiLabel), learned.Validate(len(target.Labels))); err != nil {
 		return nil, err
 	}
 	scorer, err := family.Restore(from.Sub("scorer"), target)
@@ -77,6 +80,13 @@ func (m *Trained) ready() error {
 	return nil
 }
 
+func (m *Trained) readyToPredict() error {
+	if err := m.ready(); err != nil || m.target.Kind != NoAnswer {
+		return err
+	}
+	return ErrNoLabels
+}
+
 // Scorer returns the family's core of the model.
 func (m *Trained) Scorer() Scorer { return m.scorer }
 
@@ -97,7 +107,7 @@ func (m *Trained) input(doc Document) Document {
 
 // Predict finds the emotion of one document, on the calling goroutine.
 func (m *Trained) Predict(ctx context.Context, doc Document) (Prediction, error) {
-	if err := cmp.Or(m.ready(), ctx.Err(), doc.Validate()); err != nil {
+	if err := cmp.Or(m.readyToPredict(), ctx.Err(), doc.Validate()); err != nil {
 		return Prediction{}, err
 	}
 	w := workspaces.Get().(*workspace)
@@ -112,7 +122,7 @@ func (m *Trained) Predict(ctx context.Context, doc Document) (Prediction, error)
 
 // PredictBatch implements [Model].
 func (m *Trained) PredictBatch(ctx context.Context, docs []Document) ([]Prediction, error) {
-	if err := m.ready(); err != nil {
+	if err := m.readyToPredict(); err != nil {
 		return nil, err
 	}
 	predictions := make([]Prediction, len(docs))

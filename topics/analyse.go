@@ -105,7 +105,7 @@ func (l Learner) ChooseTopics(ctx context.Context, examples []emotion.Example, n
 			return 0, nil, err
 		}
 	}
-	task, err := emotion.NewTask(examples, t)
+	task, err := emotion.NewTaskFor(learners[0], examples, t)
 	if err != nil {
 		return 0, nil, err
 	}

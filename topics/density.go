@@ -146,7 +146,7 @@ func (p points) set(doc int, weight float32, power float64, x []float32) {
 // points.logs with it is the log density to the given power.
 func (s summary) logDensities(concentration, power float64) kernel.Matrix {
 	columns, smooth := newMatrix(s.dims+1, s.topics()), s.smoothed()
-	for k := range s.topics() {
+	for k := 0; k < s.topics() && s.dims > 0; k++ {
 		d := smooth.topic(k).fit(concentration)
 		for i, a := range d {
 			columns.Row(i)[k] = float32(power * (a - 1))

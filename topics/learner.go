@@ -45,6 +45,7 @@ type Learner struct {
 	TimeWeight    *float64  `yaml:"time_weight" default:"0.2" min:"0" max:"10" help:"power of the time's density in sampling"`
 	Consensus     bool      `yaml:"consensus" help:"weigh a text's votes by how low their entropy is, as RPWM does"`
 	ShortText     int       `yaml:"short_text" default:"20" min:"1" max:"1000000" help:"in a longer text, those powers fall with the root of its length"`
+	MinShare      *float64  `yaml:"min_share" default:"0.6" min:"0" max:"1" help:"sampling favours a topic that falls below this much of an equal share of the words"`
 	Concentration float64   `yaml:"concentration" default:"50" min:"1" max:"10000" help:"the most that a topic may narrow its votes and times"`
 	Slice         Slice     `yaml:"slice" default:"none" oneof:"none day week month year" help:"round times down to this"`
 
@@ -84,10 +85,14 @@ func (l *Learner) FillParts() {
 }
 
 // Fit trains a topic model on readers' votes, or on labels, which count as
-// unanimous votes. Examples without votes or a time still add their words.
+// unanimous votes. Examples without votes or a time still add their words,
+// and if none has votes or a label, the model is plain topics over time.
 func (l Learner) Fit(ctx context.Context, examples []emotion.Example, t emotion.Training) (emotion.Model, error) {
 	return emotion.Fit(ctx, l, examples, t)
 }
+
+// LearnsWithoutAnswers implements [emotion.Unsupervised].
+func (Learner) LearnsWithoutAnswers() string { return "plain topics over time" }
 
 // damping scales the powers of the densities in a text of so many words. Every
 // word repeats the votes and the time, so they would rule the topics of a long text.

@@ -30,7 +30,7 @@ type sampler struct {
 }
 
 // newSampler starts a chain from the given topics of the corpus's words.
-func newSampler(ctx context.Context, l *Learner, c *corpus, seen observations, past *state, start []uint16, random *rand.Rand) *sampler {
+func newSampler(ctx context.Context, l *Learner, c *corpus, seen observations, past *state, p *pressure, start []uint16, random *rand.Rand) *sampler {
 	s := &sampler{layout: newLayout(c, l, random), options: l, corpus: c, past: past, random: random}
 	s.gibbs = kernel.NewGibbs(l.Topics, c.docs(), s.contexts.len(), c.vocabulary.Len())
 	g := &s.gibbs
@@ -49,7 +49,7 @@ func newSampler(ctx context.Context, l *Learner, c *corpus, seen observations, p
 		s.parts = append(s.parts, kernel.NewShard(s.tokens[shard.first:shard.last], s.topics[shard.first:shard.last]))
 	}
 	s.pairPrior = make([]float32, l.Topics)
-	s.sides = newSides(l, seen, past, c.docs(), parallel.Workers(ctx))
+	s.sides = newSides(l, seen, past, p, c.docs(), parallel.Workers(ctx))
 	s.pairs = make([]kernel.Matrix, parallel.Workers(ctx))
 	s.recount(ctx)
 	return s

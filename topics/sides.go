@@ -60,6 +60,7 @@ type sides struct {
 	options *Learner
 	seen    observations
 	past    *state
+	*pressure
 
 	sizes        []float64     // the words in each topic
 	votes, times summary       // of the corpus and the past together
@@ -76,8 +77,8 @@ type blockSums struct {
 	votes, times, drawn kernel.Matrix
 }
 
-func newSides(l *Learner, seen observations, past *state, docs, workers int) *sides {
-	s := &sides{options: l, seen: seen, past: past, scratch: make([]kernel.Scratch, workers)}
+func newSides(l *Learner, seen observations, past *state, p *pressure, docs, workers int) *sides {
+	s := &sides{options: l, seen: seen, past: past, pressure: p, scratch: make([]kernel.Scratch, workers)}
 	s.blocks = make([]blockSums, blocks(docs))
 	for i := range s.blocks {
 		b := &s.blocks[i]
@@ -136,7 +137,8 @@ func (s *sides) fit() {
 		s.voteFactors.Pack(s.fitEmotions(), kernel.Float32)
 		return
 	}
-	s.voteFactors.Pack(s.votes.logDensities(l.Concentration, *l.VoteWeight), kernel.Float32)
+	s.adjust(s.sizes)
+	s.voteFactors.Pack(s.votes.logDensities(l.Concentration, *l.VoteWeight*s.warmth()), kernel.Float32)
 	s.timeFactors.Pack(s.times.logDensities(l.Concentration, *l.TimeWeight), kernel.Float32)
 }
 
@@ -185,7 +187,7 @@ func (s *sides) weigh(worker, job int, g *kernel.Gibbs) {
 		}
 		return
 	}
-	kernel.Product(factors, s.seen.votes.logs.Slice(first, last), &s.voteFactors, nil, scratch)
+	kernel.Product(factors, s.seen.votes.logs.Slice(first, last), &s.voteFactors, s.lifts, scratch)
 	kernel.AddProduct(factors, s.seen.times.logs.Slice(first, last), &s.timeFactors, scratch)
 	alpha := slices.Repeat([]float32{float32(s.options.Alpha)}, factors.Cols)
 	for d := first; d < last; d++ {

@@ -28,6 +28,8 @@ type training struct {
 	past   *state
 	random *rand.Rand
 
+	pressure *pressure
+
 	earlier      *Survey // of the rows that made the past
 	done, sweeps int
 }
@@ -85,6 +87,7 @@ func (l *Learner) prepare(ctx context.Context, task *emotion.Task) (*training, e
 		return nil, err
 	}
 	t.setClock()
+	t.pressure = t.newPressure()
 	t.seen = l.observe(t.rows, t.corpus, len(task.Labels), t.past.clock)
 	return t, nil
 }
@@ -169,7 +172,7 @@ func (t *training) run(ctx context.Context) (*Model, error) {
 // sample runs a chain until ctx ends, and returns its model and last topics.
 // It starts from the topics given for the corpus's first words.
 func (t *training) sample(ctx context.Context, c *corpus, guide *Model, topics []uint16, sweeps int) (*Model, []uint16) {
-	chain := newSampler(ctx, t.Learner, c, t.seen, t.past, t.guess(c, guide, topics), t.random)
+	chain := newSampler(ctx, t.Learner, c, t.seen, t.past, t.pressure, t.guess(c, guide, topics), t.random)
 	mean, kept := newAverage(chain), sweeps
 	if topics == nil {
 		kept -= int(burnIn * float64(sweeps))

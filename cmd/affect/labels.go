@@ -71,7 +71,7 @@ func (f labelsFlag) rename(c *console, modelLabels []string, sets ...*dataset.Se
 // adviseMapping adds the way out to an error, if the data has only labels that the model lacks.
 func adviseMapping(err error, modelLabels []string, data *dataset.Set) error {
 	labels := relabel.Labels(data)
-	if len(labels) == 0 || slices.ContainsFunc(labels, func(label string) bool { return slices.Contains(modelLabels, label) }) {
+	if len(labels) == 0 || len(modelLabels) == 0 || slices.ContainsFunc(labels, func(label string) bool { return slices.Contains(modelLabels, label) }) {
 		return err
 	}
 	return fmt.Errorf("%w; say which is which with --map-labels OLD=NEW,OLD=NEW", err)

@@ -148,6 +148,9 @@ func topicRows(list []topics.Topic, survey *topics.Survey, labels []string) [][]
 
 // leading names the emotion with the largest share.
 func leading(labels []string, shares []float32) string {
+	if len(shares) == 0 {
+		return "-"
+	}
 	most := slices.Max(shares)
 	return fmt.Sprintf("%s %.0f%%", labels[slices.Index(shares, most)], 100*most)
 }

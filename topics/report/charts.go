@@ -45,7 +45,10 @@ func (p *view) TopicChart(parts []part) (template.HTML, error) {
 
 // CardChart shows a topic's share, and its time density scaled to the same mean.
 func (p *view) CardChart(topic card) (template.HTML, error) {
-	c, tint := p.newChart(3, true), p.colours[slices.Index(topic.Votes, slices.Max(topic.Votes))]
+	c, tint := p.newChart(3, true), page.Grey
+	if len(topic.Votes) > 0 {
+		tint = p.colours[slices.Index(topic.Votes, slices.Max(topic.Votes))]
+	}
 	tint.A = 150
 	if err := stack(c, p.Survey.Periods, []color.NRGBA{tint}, func(t topics.Period, _ int) float32 { return t.Topics[topic.ID] }); err != nil {
 		return "", err
