@@ -80,6 +80,9 @@ type Encoder struct {
 	States func(g *nn.Graph, s Sequences) *nn.Value
 	// Conditioned says that Encode uses the condition.
 	Conditioned bool
+	// Enrich, if not nil, returns the vectors of words with what a sentence encoder knows
+	// of them. Encode gets those, and explanations count all of it as the word's.
+	Enrich func(g *nn.Graph, s Sequences) *nn.Value
 }
 
 // SideSource is the part that brings in what is known around the text.

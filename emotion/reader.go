@@ -120,6 +120,9 @@ func (r *Reader) encodePage(g *nn.Graph, p *page, condition *nn.Value, probe *pr
 	if condition != nil {
 		s.Condition = g.Repeat(condition, documents)
 	}
+	if r.sentence.Enrich != nil {
+		s.Vectors = r.sentence.Enrich(g, s)
+	}
 	if probe != nil {
 		probe.attach(g, &s, p.skipped)
 		defer probe.collectTrees(p.skipped)

@@ -87,7 +87,7 @@ func TestTreesAreTheGreedyOnes(t *testing.T) {
 		spans = append(spans, int32(len(ids)))
 	}
 	var g nn.Graph
-	f := a.grow(&g, g.Lookup(words, ids), spans)
+	f := a.grow(&g, g.Lookup(words, ids), spans, nil)
 	for i := range spans.Len() {
 		var leaves [][]float32
 		for _, id := range ids[spans[i]:spans[i+1]] {
@@ -104,12 +104,13 @@ func TestTreesAreTheGreedyOnes(t *testing.T) {
 
 func TestNodeLabelsFollowNegationAndDegree(t *testing.T) {
 	good, bad, not, very, the := sense{polarity: 0.5}, sense{polarity: -0.75}, sense{factor: -1}, sense{factor: 1.5}, sense{}
+	join := new(judge).join
 	for name, c := range map[string]struct {
 		got  sense
 		want float32
 	}{
-		"not good": {not.with(good), -0.5}, "very good": {very.with(good), 0.75}, "(not very) good": {not.with(very).with(good), -0.75},
-		"good bad": {good.with(bad), -0.25}, "very bad": {very.with(bad), -1}, "the good": {the.with(good), 0.5}, "not the": {not.with(the), 0},
+		"not good": {join(not, good), -0.5}, "very good": {join(very, good), 0.75}, "(not very) good": {join(join(not, very), good), -0.75},
+		"good bad": {join(good, bad), -0.25}, "very bad": {join(very, bad), -1}, "the good": {join(the, good), 0.5}, "not the": {join(not, the), 0},
 	} {
 		if c.got.polarity != c.want {
 			t.Errorf("%s: %v, want %v", name, c.got.polarity, c.want)
@@ -121,7 +122,7 @@ func BenchmarkTree(b *testing.B) {
 	for _, length := range []int{100, 1000, 10_000} {
 		b.Run(fmt.Sprint(length, " words"), func(b *testing.B) {
 			_, builder, words := setUp()
-			encoder, ids := RAE{L2: new(0.0)}.build(builder, width, nil), make([]int32, length)
+			encoder, ids := RAE{L2: new(0.0)}.build(builder, width, nil, nil), make([]int32, length)
 			var g nn.Graph
 			for b.Loop() {
 				g.Reset(nn.Pass{})

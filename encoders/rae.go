@@ -15,10 +15,10 @@ type RAE struct {
 
 // Build implements [emotion.SentenceEncoder] and [emotion.DocumentEncoder].
 func (r RAE) Build(b *emotion.Builder, in emotion.Input) (emotion.Encoder, error) {
-	return r.build(b, in.Width, nil), nil
+	return r.build(b, in.Width, nil, nil), nil
 }
 
-func (r RAE) build(b *emotion.Builder, width int, judge *judge) emotion.Encoder {
+func (r RAE) build(b *emotion.Builder, width int, judge *judge, parts grammar) emotion.Encoder {
 	a := &autoencoder{
 		nn.NewLinear(b.Scope.Sub("merge"), width, 2*width),
 		[2]*nn.Linear{nn.NewLinear(b.Scope.Sub("left"), width, width), nn.NewLinear(b.Scope.Sub("right"), width, width)},
@@ -27,12 +27,12 @@ func (r RAE) build(b *emotion.Builder, width int, judge *judge) emotion.Encoder 
 		layer.W.Decay = float32(*r.L2)
 	}
 	return emotion.Encoder{Width: 2 * width, Encode: func(g *nn.Graph, s emotion.Sequences) *nn.Value {
-		f := a.grow(g, s.Vectors, s.Spans)
+		f := a.grow(g, s.Vectors, s.Spans, parts.breaks(g, s.Words))
 		if g.Training() {
 			perNode := float32(s.Documents) / float32(f.nodes.Rows)
 			a.addLoss(g, &f, float32(r.Reconstruction)*perNode)
 			if judge != nil {
-				judge.addLoss(g, &f, s.Words, perNode)
+				judge.addLoss(g, &f, s, perNode)
 			}
 		}
 		if s.Trees != nil {

@@ -37,8 +37,9 @@ func (f *forest) share(left, right int32) float32 {
 type grower struct {
 	forest
 	*autoencoder
-	g     *nn.Graph
-	spans nn.Spans
+	g      *nn.Graph
+	spans  nn.Spans
+	breaks []float32 // by leaf, or nil: what a merge with the leaves before it adds to its error
 
 	leafHalves   *nn.Value
 	parentHalves nn.Matrix
@@ -51,10 +52,10 @@ type grower struct {
 	owner               []int32 // the sequence of each slot
 }
 
-func (a *autoencoder) grow(g *nn.Graph, x *nn.Value, spans nn.Spans) forest {
+func (a *autoencoder) grow(g *nn.Graph, x *nn.Value, spans nn.Spans, breaks []float32) forest {
 	leaves, parents, width := x.Rows, x.Rows-spans.Len(), x.Cols
 	w := grower{
-		autoencoder: a, g: g, spans: spans, leafHalves: g.Map(a.halves, x),
+		autoencoder: a, g: g, spans: spans, breaks: breaks, leafHalves: g.Map(a.halves, x),
 		parentHalves: g.Matrix(parents, 2*width), lengths: g.Floats(parents),
 		node: g.Ints(leaves), before: g.Ints(leaves), after: g.Ints(leaves), owner: g.Ints(leaves),
 		candidates: g.Matrix(leaves, width), errors: g.Floats(leaves), norms: g.Floats(leaves), winners: g.Ints(2 * leaves),
@@ -136,6 +137,9 @@ func (w *grower) try(pairs []int32) {
 		a, b := w.node[slot], w.node[w.after[slot]]
 		share := w.share(a, b)
 		miss := share*nn.Distance(left.Row(i), w.nodes.Row(int(a))) + (1-share)*nn.Distance(right.Row(i), w.nodes.Row(int(b)))
+		if w.breaks != nil {
+			miss += w.breaks[w.after[slot]]
+		}
 		if !(miss < never) { // a diverging run must still finish its trees
 			miss = math.MaxFloat32
 		}

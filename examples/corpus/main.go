@@ -69,7 +69,7 @@ func run(ctx context.Context, out io.Writer, textPath, labelledPath, folder stri
 	model, err := emotion.Network{
 		Tokenizer:  pmi.Tokenizer,
 		Words:      embeddings.Table{Vectors: vectors, Scale: 0.1},
-		Sentence:   encoders.PMIRAE{Lexicon: polarities},
+		Sentence:   encoders.PMIRAE{Lexicon: polarities, Labels: true, Clauses: true},
 		Document:   encoders.Pool{},
 		Classifier: fusion.Softmax{},
 	}.Fit(ctx, set.Examples, training)
