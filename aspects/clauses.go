@@ -139,6 +139,18 @@ func (p *passage) clause(sentence, t span) span {
 	return p.trim(piece)
 }
 
+// context returns a clause with as much of its sentence as lies on the same side of any "but".
+func (p *passage) context(sentence, clause, t span) span {
+	near := t.around(sentence)
+	for clause.first > near.first && p.roles[clause.first-1] != contrast {
+		clause.first--
+	}
+	for clause.last < near.last && p.roles[clause.last] != contrast {
+		clause.last++
+	}
+	return p.trim(clause)
+}
+
 // stopsAt reports whether punctuation ends a clause before token i.
 func (p *passage) stopsAt(i int) bool {
 	return p.roles[i] == stop || p.roles[i-1] == stop || p.spaced && p.isHan(i) && p.isHan(i-1) && p.apart(i)

@@ -109,7 +109,7 @@ func (f *Finder) appendMentions(all []Mention, p *passage, sentence span) []Ment
 			continue
 		}
 		clause := p.clause(sentence, m.term)
-		m.Quote, m.sentence, quoted[m.Aspect] = p.quote(clause), p.quote(p.trim(m.term.around(sentence))), clause.last
+		m.Quote, m.sentence, quoted[m.Aspect] = p.quote(clause), p.quote(p.context(sentence, clause, m.term)), clause.last
 		all = append(all, m)
 	}
 	return all

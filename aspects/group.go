@@ -60,8 +60,8 @@ func group(targets []target, vectors [][]float32, usual map[string]*Aspect, corp
 		var home *cluster
 		best := float32(alike)
 		for _, c := range clusters {
-			if usual[t.word] != nil {
-				if c.usual == usual[t.word] {
+			if usual[t.head] != nil {
+				if c.usual == usual[t.head] {
 					home = c
 				}
 			} else if cosine := kernel.Dot(c.vector, vectors[i]); cosine > best {
@@ -69,7 +69,7 @@ func group(targets []target, vectors [][]float32, usual map[string]*Aspect, corp
 			}
 		}
 		if home == nil {
-			clusters = append(clusters, &cluster{Aspect{Name: t.word}, vectors[i], usual[t.word], t.judged})
+			clusters = append(clusters, &cluster{Aspect{Name: t.word}, vectors[i], usual[t.head], t.judged})
 		} else {
 			home.Words, home.judged = append(home.Words, t.word), home.judged+t.judged
 		}

@@ -128,9 +128,10 @@ func (h *hearing) weigh(clause, sentence *emotion.Prediction) (label string, sco
 	if !slices.Contains(h.labels, sentence.Label) {
 		return sentence.Label, sentence.Scores[sentence.Label]
 	}
-	const least = 1e-6
+	// People seldom name an aspect without judging it, so a faint opinion counts.
+	const least, faintest = 1e-6, 0.3
 	ofClause, ofSentence := max(1-clause.Scores[h.neutral], least), max(1-sentence.Scores[h.neutral], least)
-	neutral := max(ofClause, ofSentence) < 0.5
+	neutral := max(ofClause, ofSentence) < faintest
 	if !h.readsAspect {
 		ofClause *= 3
 	}

@@ -62,9 +62,9 @@ func Read(r io.Reader) (List, error) {
 var (
 	nameHeading  = regexp.MustCompile(`(?i)^(aspects?|aspect[ _]name|name|category|方面|名称|类别|维度)$`)
 	wordsHeading = regexp.MustCompile(`(?i)^((key ?)?words?|terms?|词|词语|关键词)[ _]?\d*$`)
-	// otherLayout matches the lines of JSON and of nested YAML, and a quoted cell that goes on below.
-	otherLayout = regexp.MustCompile(`^[{\[]|^- [^:：]*$|(^|[,;\t])"[^",;\t][^"]*$`)
-	bullet      = regexp.MustCompile(`^([-*•]|\d+[.)])\s+|^\d+、`)
+	nested       = regexp.MustCompile(`^[{\[]|^- [^:：]*$`) // JSON or YAML
+	openQuote    = regexp.MustCompile(`(^|[,;\t])"[^"]*$`) // of a cell that goes on below, if no other quote is its pair
+	bullet       = regexp.MustCompile(`^([-*•]|\d+[.)])\s+|^\d+、`)
 )
 
 func parse(file string, rows iter.Seq2[wordfile.Row, error]) (list List, _ error) {
@@ -78,7 +78,7 @@ func parse(file string, rows iter.Seq2[wordfile.Row, error]) (list List, _ error
 		switch {
 		case len(cells) == 0 || strings.HasPrefix(cells[0], "#"):
 			continue
-		case otherLayout.MatchString(line):
+		case nested.MatchString(line), openQuote.MatchString(line) && strings.Count(line, `"`)%2 == 1:
 			return nil, wordfile.At(file, row.Line, errors.New(`expected an aspect on one line, as in "price: cheap, expensive"`))
 		case len(cells) > 1 && nameHeading.MatchString(cells[0]) && wordsHeading.MatchString(cells[1]):
 			if !headed && !slices.ContainsFunc(list, func(a Aspect) bool { return len(a.Words) > 1 }) { // titles

@@ -12,7 +12,6 @@ import (
 
 	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/emotion"
-	"github.com/affect/affect/internal/fold"
 )
 
 // Options say how to advise. The zero value is a sound default.
@@ -72,36 +71,23 @@ func Advise(ctx context.Context, set *dataset.Set, o Options) ([]Advice, error) 
 			return nil, err
 		}
 	}
-	most, taken := cmp.Or(o.Rows, 100), map[[2]uint64]bool{}
-	key := func(a *Advice) [2]uint64 {
-		return [2]uint64{fold.Fingerprint(a.Row.Text), fold.Fingerprint(a.Row.Aspect)}
+	most, random := cmp.Or(o.Rows, 100), rand.New(rand.NewPCG(o.Training.Seed, 1))
+	next, err := chooseNext(labelled, blank, most, random)
+	if err != nil {
+		return nil, err
 	}
-	for i := range labelled {
-		taken[key(&labelled[i])] = true
-	}
-	next := pick(blank, Label, most, o.Training.Seed, func(a *Advice) bool {
-		k := key(a)
-		fresh := k[0] != 0 && !taken[k]
-		taken[k] = true
-		return fresh
-	})
-	suspects := pick(labelled, Check, most, o.Training.Seed, (*Advice).disputed)
+	first := slices.Concat(assign(Label, next), assign(Check, byDoubt(labelled, most, random, (*Advice).disputed)))
 	rest := slices.DeleteFunc(slices.Concat(labelled, blank), func(a Advice) bool { return a.Task != "" })
 	slices.SortStableFunc(rest, func(a, b Advice) int { return cmp.Or(strings.Compare(a.Row.File, b.Row.File), a.Row.Line-b.Row.Line) })
-	return slices.Concat(next, suspects, rest), nil
+	return append(first, rest...), nil
 }
 
-// pick gives a task to the most doubtful rows that are fit for it, and to equal ones at random.
-func pick(rows []Advice, task Task, most int, seed uint64, fit func(*Advice) bool) (picked []Advice) {
-	order := rand.New(rand.NewPCG(seed, 1)).Perm(len(rows))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rows[b].Doubt, rows[a].Doubt) })
-	for _, i := range order {
-		if len(picked) < most && fit(&rows[i]) {
-			rows[i].Task = task
-			picked = append(picked, rows[i])
-		}
+func assign(task Task, rows []*Advice) (assigned []Advice) {
+	for _, a := range rows {
+		a.Task = task
+		assigned = append(assigned, *a)
 	}
-	return picked
+	return assigned
 }
 
 func labelsOf(e *emotion.Example) []string {

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	_ "embed" // the template
+	"fmt"
 	"html/template"
 	"image/color"
 	"io"
@@ -18,11 +19,20 @@ import (
 var pageSource string
 
 var pageTemplate = page.Template(pageSource, template.FuncMap{
-	"day": func(t time.Time) string { return t.Format(time.DateOnly) },
+	"day":   func(t time.Time) string { return t.Format(time.DateOnly) },
+	"share": func(s Share) string { return fmt.Sprintf("%.*f%%", decimals(s), 100*s.Share) },
 	"interval": func(s Share) string {
-		return strings.TrimSuffix(page.Percent(s.Low), "%") + "–" + page.Percent(s.High)
+		return fmt.Sprintf("%.*f–%.*f%%", decimals(s), 100*s.Low, decimals(s), 100*s.High)
 	},
 })
+
+// decimals is one for a share that is small or closely known.
+func decimals(s Share) int {
+	if s.High-s.Low < 0.03 || s.High < 0.095 {
+		return 1
+	}
+	return 0
+}
 
 // WriteHTML writes a page that has no scripts and fetches nothing. It shows
 // the 30 largest groups of each column, and quotes the 12 leading aspects.

@@ -53,7 +53,7 @@ var chinesePhrases = map[string]string{
 	"No text mentions an aspect.":    "没有文本提及任何方面。",
 	"Complaints: %d":                 "抱怨 %d 条",
 	"Mentions: %d":                   "提及 %d 条",
-	"%s of the texts (%s)":           "占全部文本的 %s（%s）",
+	"%s of the texts (%s)":           "占 %s（%s）",
 	"rising":                         "上升",
 	"falling":                        "下降",
 	"In their words":                 "典型评论",

@@ -12,8 +12,10 @@ import (
 	"github.com/affect/affect/aspects"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/fold"
+	"github.com/affect/affect/internal/negation"
 	"github.com/affect/affect/internal/parallel"
 	"github.com/affect/affect/internal/stopwords"
+	"github.com/affect/affect/lexicon"
 	"github.com/affect/affect/tokenize"
 )
 
@@ -46,13 +48,23 @@ func (s *survey) readWords(ctx context.Context) (err error) {
 	return nil
 }
 
-var stopWords = sync.OnceValue(stopwords.Set)
+var (
+	stopWords = sync.OnceValue(stopwords.Set)
+	rules     = sync.OnceValue(lexicon.DefaultRules)
+)
 
-// appendWords appends, each once, the words that may say something.
+// appendWords appends, each once, the words that may say something. A negator
+// goes with the next of them, or "not fresh" would make "fresh" a word of complaints.
 func (s *survey) appendWords(ids []int32, tokens *emotion.Tokens) []int32 {
+	var negator []byte
 	for i := range tokens.Len() {
-		if word := tokens.Word(i); !stopWords()[string(word)] && stopwords.Meaningful(string(word)) {
-			ids = append(ids, s.words.Count(word, 0))
+		switch word := tokens.Word(i); {
+		case rules()[string(word)].Role == lexicon.Negator:
+			negator = slices.Clip(word)
+		case !stopwords.Meaningful(string(word)):
+			negator = nil
+		case !stopWords()[string(word)]:
+			ids, negator = append(ids, s.words.Count(negation.Join(negator, word), 0)), nil
 		}
 	}
 	slices.Sort(ids)
