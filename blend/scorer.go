@@ -1,6 +1,7 @@
 package blend
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sync"
@@ -78,6 +79,16 @@ func (s *scorer) voices(doc emotion.Document) ([]emotion.Scorer, []float32, erro
 		return s.members, s.weights, err
 	}
 	return s.members[:1], []float32{s.gate.scale}, nil
+}
+
+// Until implements [emotion.Stoppable].
+func (s *scorer) Until(ctx context.Context) emotion.Scorer {
+	stoppable := *s
+	stoppable.members = make([]emotion.Scorer, len(s.members))
+	for i, member := range s.members {
+		stoppable.members[i] = emotion.Until(ctx, member)
+	}
+	return &stoppable
 }
 
 // Fields implements [emotion.FieldReader].

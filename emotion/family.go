@@ -60,6 +60,21 @@ type EvidenceScorer interface {
 	Evidence(doc Document, label int) (Evidence, error)
 }
 
+// Stoppable is a Scorer that can give up within a document, as a long one may take it minutes.
+type Stoppable interface {
+	// Until returns the scorer, with the same abilities, such that its
+	// Score and Evidence fail soon after ctx ends.
+	Until(ctx context.Context) Scorer
+}
+
+// Until returns the scorer as [Stoppable] gives it, or else as it is.
+func Until(ctx context.Context, scorer Scorer) Scorer {
+	if stoppable, ok := scorer.(Stoppable); ok && ctx.Done() != nil {
+		return stoppable.Until(ctx)
+	}
+	return scorer
+}
+
 // VectorScorer is a Scorer that gives each document a vector. It makes its model a [Vectorizer].
 type VectorScorer interface {
 	Embed(docs []Document) ([][]float32, error)

@@ -1,51 +1,30 @@
 package emotion
 
 import (
-	"github.com/affect/affect/internal/kernel"
+	"context"
+
 	"github.com/affect/affect/nn"
 )
 
-// probe watches a pass over the words of one text. It fades their vectors and
-// sums their gradients, or if it has no weights, gathers the encoder's trees.
+// probe watches a pass over one text. It gathers the encoder's trees, and
+// weighs the words and sources if it has room for their weights.
 type probe struct {
-	tokens       *Tokens
-	strength     float32
-	weights      []float64
-	trees, fresh []*Tree
+	tokens         *Tokens
+	words, sources []float64
+	trees, fresh   []*Tree
 }
 
 // attach takes sequences that start at word first of the text.
-func (p *probe) attach(g *nn.Graph, s *Sequences, first int) {
-	if p.weights == nil {
-		s.Trees = &p.fresh
-		return
-	}
+func (b *Batch) attach(g *nn.Graph, s *Sequences, first int) {
 	places := g.Ints(s.Vectors.Rows)
 	for i := range places {
 		places[i] = int32(first + i)
 	}
-	s.Vectors = p.watch(g, s.Vectors, places)
-}
-
-func (p *probe) watch(g *nn.Graph, vectors *nn.Value, places []int32) *nn.Value {
-	faded := g.New(vectors.Rows, vectors.Cols)
-	for i, place := range places {
-		if copy(faded.Row(i), vectors.Row(i)); place != nn.None {
-			kernel.Scale(faded.Row(i), p.strength, faded.Row(i))
-		}
-	}
-	g.OnBackward(func() {
-		for i, place := range places {
-			if place != nn.None {
-				p.weights[place] += float64(kernel.Dot(vectors.Row(i), faded.GradRow(i))) / fadeSteps
-			}
-		}
-	})
-	return faded
+	s.Vectors, s.Trees = b.Watch(g, s.Vectors, places), &b.probe.fresh
 }
 
 // Watching reports whether the pass weighs the tokens of its one document, to explain it.
-func (b *Batch) Watching() bool { return b.probe != nil && b.probe.weights != nil }
+func (b *Batch) Watching() bool { return b.probe != nil && len(b.probe.words) > 0 }
 
 // Watch returns the vectors that a [TextEncoder] goes on with in place of those of its
 // tokens, while [Batch.Watching]. For each row, places has the index of its token as
@@ -54,7 +33,26 @@ func (b *Batch) Watch(g *nn.Graph, vectors *nn.Value, places []int32) *nn.Value 
 	if !b.Watching() {
 		return vectors
 	}
-	return b.probe.watch(g, vectors, places)
+	// The slope halfway stands for that of the whole way; eight points rank words no better.
+	strength := float32(0.5)
+	if b.net.text.Proportional {
+		strength = 1
+	}
+	return g.Watch(vectors, places, strength, b.probe.words)
+}
+
+// watchSource weighs a source by its slope times its distance from neutral.
+func (b *Batch) watchSource(source int, x *nn.Value, neutral float32) *nn.Value {
+	if b.probe == nil || b.probe.sources == nil {
+		return x
+	}
+	x = b.Concat(x) // with a gradient of its own
+	b.OnBackward(func() {
+		for i, slope := range x.GradRow(0) {
+			b.probe.sources[source] += float64(slope * (x.Row(0)[i] - neutral))
+		}
+	})
+	return x
 }
 
 // collectTrees changes the fresh trees from counting rows to offsets in the text.
@@ -69,31 +67,28 @@ func (p *probe) collectTrees(first int) {
 	}
 }
 
-// sideProbe returns the probe for a source that has just read b.texts. If that
-// was the text itself, its words have weight by this way too.
-func (b *Batch) sideProbe() *probe {
-	if !b.Watching() || b.net.options.Text != nil || len(b.texts) != 1 || b.texts[0] != b.Docs[0].Text {
-		return nil
+// watchesThrough reports whether a source reads the text itself, whose words then have weight by this way too.
+func (b *Batch) watchesThrough(source TextSource) bool {
+	if !b.Watching() || b.net.options.Text != nil {
+		return false
 	}
-	return b.probe
+	b.texts = source.AppendTexts(b.texts[:0], &b.Docs[0])
+	return len(b.texts) == 1 && b.texts[0] == b.Docs[0].Text
 }
 
-const fadeSteps = 8
+// Until implements [Stoppable].
+func (net *network) Until(ctx context.Context) Scorer {
+	stoppable := *net
+	stoppable.done = ctx.Done()
+	return &stoppable
+}
 
-// Evidence implements [EvidenceScorer]. The score that it shares out is the label's
-// logit less the mean of all logits. Words get their integrated gradients, from
-// zero vectors to their own, and a source gets what is lost without it.
+// Evidence implements [EvidenceScorer]. The score that it shares out is the label's logit
+// less the mean of all logits. One pass gives words their integrated gradients, from
+// zero vectors to their own, and each source its gradient times its vector.
 func (net *network) Evidence(doc Document, label int) (Evidence, error) {
-	contrast := make([]float32, len(net.target.Labels))
-	for i := range contrast {
-		if net.target.Kind != MultiLabel {
-			contrast[i] = -1 / float32(len(contrast))
-		}
-	}
-	contrast[label]++
-	e := explainer{batches.Get().(*Batch), net, []Document{doc}, contrast}
-	defer e.release()
-
+	b := batches.Get().(*Batch)
+	defer b.release()
 	var tokens Tokens
 	tokenizer := net.text.Tokenizer
 	if tokenizer == nil {
@@ -104,58 +99,39 @@ func (net *network) Evidence(doc Document, label int) (Evidence, error) {
 			return Evidence{}, err
 		}
 	}
-	weights, err := e.wordWeights(&tokens)
+	docs := []Document{doc}
+	trace := func(p *probe) (*nn.Value, error) {
+		b.start(net, docs, nn.Pass{Mode: nn.Trace, Precision: net.precision})
+		b.probe = p
+		return b.logits()
+	}
+	faded := probe{tokens: &tokens, words: make([]float64, tokens.Len()), sources: make([]float64, len(net.sources))}
+	logits, err := trace(&faded)
 	if err != nil {
 		return Evidence{}, err
 	}
-	evidence, whole := NewEvidence(&tokens, weights), probe{tokens: &tokens}
-	score, err := e.score(&whole, -1)
-	if err != nil {
-		return Evidence{}, err
+	net.contrast(logits.GradRow(0), label)
+	if b.Backward(); b.Stopped() {
+		return Evidence{}, context.Canceled
 	}
-	evidence.Trees = whole.trees
+	evidence := NewEvidence(&tokens, faded.words)
 	for i, source := range net.sources {
-		without, err := e.score(nil, i)
-		if err != nil {
-			return Evidence{}, err
+		evidence.Sources = append(evidence.Sources, Contribution{source.Name, faded.sources[i]})
+	}
+	if len(faded.trees) > 0 { // but of faded words
+		whole := probe{tokens: &tokens}
+		_, err = trace(&whole)
+		evidence.Trees = whole.trees
+	}
+	return evidence, err
+}
+
+// contrast sets the slope, by each logit, of the score that evidence shares out.
+func (net *network) contrast(slope []float32, label int) {
+	for i := range slope {
+		if net.target.Kind != MultiLabel {
+			slope[i] = -1 / float32(len(slope))
 		}
-		evidence.Sources = append(evidence.Sources, Contribution{source.Name, float64(score - without)})
 	}
-	return evidence, nil
-}
-
-type explainer struct {
-	*Batch
-	of       *network
-	docs     []Document
-	contrast []float32
-}
-
-// score makes a pass that is ready for Backward, leaving out a source unless that is negative.
-func (e explainer) score(p *probe, without int) (float32, error) {
-	e.start(e.of, e.docs, nn.Pass{Mode: nn.Trace})
-	if p != nil && p.tokens.Len() > 0 {
-		e.probe = p
-	}
-	if without >= 0 {
-		e.present(without)[0] = false
-	}
-	logits, err := e.logits()
-	if err != nil {
-		return 0, err
-	}
-	copy(logits.GradRow(0), e.contrast)
-	return kernel.Dot(logits.Row(0), e.contrast), nil
-}
-
-func (e explainer) wordWeights(tokens *Tokens) ([]float64, error) {
-	p := probe{tokens: tokens, weights: make([]float64, tokens.Len())}
-	for step := 0; step < fadeSteps && (e.of.words.Embed != nil || e.of.text.Encode != nil); step++ {
-		p.strength = (float32(step) + 0.5) / fadeSteps
-		if _, err := e.score(&p, -1); err != nil {
-			return nil, err
-		}
-		e.Backward()
-	}
-	return p.weights, nil
+	slope[label]++
 }

@@ -1,6 +1,7 @@
 package emotion
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"sync"
@@ -17,7 +18,8 @@ type network struct {
 	state     store.Store // holds the parameters' numbers too
 	params    *nn.Params
 	precision nn.Precision
-	settled   bool // training is over, so results may be remembered
+	settled   bool            // training is over, so results may be remembered
+	done      <-chan struct{} // see Until
 
 	tokenizer Tokenizer
 	words     Words
@@ -49,6 +51,7 @@ var batches = sync.Pool{New: func() any { return &Batch{Graph: new(nn.Graph)} }}
 
 // start begins a pass.
 func (b *Batch) start(net *network, docs []Document, pass nn.Pass) {
+	pass.Done = net.done
 	b.Reset(pass)
 	b.net, b.Docs, b.has, b.probe = net, docs, b.has[:0], nil
 	for _, source := range net.options.Sources {
@@ -78,6 +81,9 @@ func (b *Batch) release() {
 // (gradient checkpointing), so memory follows the piece and not the text. Encode
 // gets row doc of condition, if that is not nil, and returns one row.
 func (b *Batch) AddPiece(sum *nn.Value, doc int, share float32, condition *nn.Value, encode func(g *nn.Graph, condition *nn.Value) *nn.Value) {
+	if b.Stopped() {
+		return
+	}
 	g, pass := &b.pieces, b.Fork()
 	run := func() (vector, own *nn.Value) {
 		if g.Reset(pass); condition != nil {
@@ -116,7 +122,7 @@ func (b *Batch) join(how Join, neutral float32) error {
 		if slices.Contains(b.present(i), false) {
 			x = b.Fill(x, b.present(i), neutral)
 		}
-		b.joined = append(b.joined, x)
+		b.joined = append(b.joined, b.watchSource(i, x, neutral))
 	}
 	return nil
 }
@@ -165,6 +171,9 @@ func (b *Batch) logits() (*nn.Value, error) {
 	x, err := b.vectors()
 	if err != nil {
 		return nil, err
+	}
+	if b.Stopped() {
+		return nil, context.Canceled
 	}
 	return b.net.head.Logits(b.Graph, x), nil
 }

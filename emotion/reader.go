@@ -1,6 +1,7 @@
 package emotion
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,7 +51,20 @@ func newReader(b *Builder, source TextSource, sentence SentenceEncoder, document
 }
 
 // Read returns a row for each document of the batch.
-func (r *Reader) Read(b *Batch) (*nn.Value, error) {
+func (r *Reader) Read(b *Batch) (vectors *nn.Value, err error) {
+	if b.probe == nil || b.watchesThrough(r.source) {
+		return r.read(b, b.probe != nil)
+	}
+	vectors = b.Constant(func() *nn.Value { // no word of it is weighed
+		if vectors, err = r.read(b, false); err != nil {
+			return b.Zeros(1, 1)
+		}
+		return vectors
+	})
+	return vectors, err
+}
+
+func (r *Reader) read(b *Batch, probed bool) (*nn.Value, error) {
 	keys, index, fresh := b.keys[:0], b.Ints(len(b.Docs)), b.Ints(len(b.Docs))[:0]
 	remembers := r.memory != nil && !b.Recording() && b.net.settled
 	var known nn.Matrix
@@ -75,10 +89,13 @@ func (r *Reader) Read(b *Batch) (*nn.Value, error) {
 	}
 	b.keys = keys
 	if !remembers {
-		return b.Take(r.encode(b, nil, b.sideProbe()), index), nil
+		return b.Take(r.encode(b, nil, probed), index), nil
 	}
 	if len(fresh) > 0 {
-		vectors := r.encode(b, nil, nil)
+		vectors := r.encode(b, nil, false)
+		if b.Stopped() { // and they must not be remembered
+			return nil, context.Canceled
+		}
 		for i, row := range fresh {
 			copy(known.Row(int(row)), vectors.Row(i))
 			r.memory.keep(keys[row], vectors.Row(i))
@@ -101,18 +118,18 @@ func (r *Reader) readEach(b *Batch, condition *nn.Value) (*nn.Value, error) {
 			}
 		}
 	}
-	return r.encode(b, condition, b.probe), nil
+	return r.encode(b, condition, b.probe != nil && b.probe.tokens.Len() > 0), nil
 }
 
 // encode returns a row for each document of the batch's page.
-func (r *Reader) encode(b *Batch, condition *nn.Value, probe *probe) *nn.Value {
+func (r *Reader) encode(b *Batch, condition *nn.Value, probed bool) *nn.Value {
 	if b.page.needsPieces() {
-		return r.encodePieces(b, condition, probe)
+		return r.encodePieces(b, condition, probed)
 	}
-	return r.encodePage(b.Graph, &b.page, condition, probe)
+	return r.encodePage(b, b.Graph, &b.page, condition, probed)
 }
 
-func (r *Reader) encodePage(g *nn.Graph, p *page, condition *nn.Value, probe *probe) *nn.Value {
+func (r *Reader) encodePage(b *Batch, g *nn.Graph, p *page, condition *nn.Value, probed bool) *nn.Value {
 	lasting := func(ints []int32) []int32 { return append(g.Ints(len(ints))[:0], ints...) }
 	documents := nn.Spans(lasting(p.documents))
 	s := Sequences{Spans: lasting(p.ends), Words: lasting(p.ids), Documents: documents.Len()}
@@ -123,9 +140,9 @@ func (r *Reader) encodePage(g *nn.Graph, p *page, condition *nn.Value, probe *pr
 	if r.sentence.Enrich != nil {
 		s.Vectors = r.sentence.Enrich(g, s)
 	}
-	if probe != nil {
-		probe.attach(g, &s, p.skipped)
-		defer probe.collectTrees(p.skipped)
+	if probed {
+		b.attach(g, &s, p.skipped)
+		defer b.probe.collectTrees(p.skipped)
 	}
 	if r.aspects != nil {
 		s.Vectors = r.aspects.apply(g, s.Vectors, lasting(p.marks))
@@ -141,12 +158,12 @@ func (r *Reader) encodePage(g *nn.Graph, p *page, condition *nn.Value, probe *pr
 }
 
 // encodePieces gives each document the mean vector of its pieces.
-func (r *Reader) encodePieces(b *Batch, condition *nn.Value, probe *probe) *nn.Value {
+func (r *Reader) encodePieces(b *Batch, condition *nn.Value, probed bool) *nn.Value {
 	all := b.Zeros(len(b.page.documents)-1, r.Width)
 	for doc := range all.Rows {
 		for piece, share := range b.page.pieces(doc) {
 			b.AddPiece(all, doc, share, condition, func(g *nn.Graph, condition *nn.Value) *nn.Value {
-				return r.encodePage(g, piece, condition, probe)
+				return r.encodePage(b, g, piece, condition, probed)
 			})
 		}
 	}

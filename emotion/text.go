@@ -19,6 +19,9 @@ type Text struct {
 	Conditioned bool
 	// Tokenizer gives the tokens that explanations weigh (see [Batch.Watch]).
 	Tokenizer Tokenizer
+	// Proportional says that in [nn.Trace] a token's slope times its vector is its share
+	// of the result, as in a transformer, so that explanations need not fade the tokens.
+	Proportional bool
 	// Length counts the tokens that Encode reads of a document. If it is nil, they are the Tokenizer's.
 	Length func(doc *Document) int
 	// Rate, unless it is zero, is the highest learning rate of the part's own

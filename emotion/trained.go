@@ -114,10 +114,18 @@ func (m *Trained) Predict(ctx context.Context, doc Document) (Prediction, error)
 	defer workspaces.Put(w)
 	w.docs = append(w.docs[:0], m.input(doc))
 	defer clear(w.docs)
-	if err := w.score(m.scorer, len(m.target.Labels)); err != nil {
-		return Prediction{}, err
+	if err := w.score(m.scorerFor(ctx, &w.docs[0]), len(m.target.Labels)); err != nil {
+		return Prediction{}, cmp.Or(ctx.Err(), err)
 	}
 	return m.prediction(w, 0), nil
+}
+
+// scorerFor lets ctx stop the work on a long document. Short ones are spared the allocation.
+func (m *Trained) scorerFor(ctx context.Context, doc *Document) Scorer {
+	if doc.size() <= minChunkBytes {
+		return m.scorer
+	}
+	return Until(ctx, m.scorer)
 }
 
 // PredictBatch implements [Model].
@@ -125,9 +133,9 @@ func (m *Trained) PredictBatch(ctx context.Context, docs []Document) ([]Predicti
 	if err := m.readyToPredict(); err != nil {
 		return nil, err
 	}
-	predictions := make([]Prediction, len(docs))
+	predictions, scorer := make([]Prediction, len(docs)), Until(ctx, m.scorer)
 	err := eachChunk(ctx, docs, m.input, func(places []int, w *workspace) error {
-		if err := w.score(m.scorer, len(m.target.Labels)); err != nil {
+		if err := w.score(scorer, len(m.target.Labels)); err != nil {
 			return err
 		}
 		for i, place := range places {
@@ -136,7 +144,7 @@ func (m *Trained) PredictBatch(ctx context.Context, docs []Document) ([]Predicti
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return predictions, nil
 }
@@ -169,19 +177,20 @@ func (m *Trained) prediction(w *workspace, row int) Prediction {
 	return p
 }
 
-// Explain predicts, and gives the evidence for the predicted label.
+// Explain predicts, and gives the evidence for the predicted label. The end of ctx
+// stops it, also within a long text.
 func (m *Trained) Explain(ctx context.Context, doc Document) (Explanation, error) {
 	p, err := m.Predict(ctx, doc)
 	if err != nil {
 		return Explanation{}, err
 	}
-	explaining, ok := m.scorer.(EvidenceScorer)
+	explaining, ok := Until(ctx, m.scorer).(EvidenceScorer)
 	if !ok {
 		return Explanation{}, fmt.Errorf("a %T gives no explanations: %w", m.scorer.Family(), errors.ErrUnsupported)
 	}
 	evidence, err := explaining.Evidence(m.input(doc), slices.Index(m.target.Labels, p.Label))
 	if err != nil {
-		return Explanation{}, withoutIndex(err)
+		return Explanation{}, cmp.Or(ctx.Err(), withoutIndex(err))
 	}
 	return Explanation{p, evidence}, nil
 }

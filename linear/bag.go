@@ -45,6 +45,11 @@ func (b *bag) clone() bag {
 	return bag{slices.Clone(b.features), slices.Clone(b.values), slices.Clone(b.groups)}
 }
 
+// set makes b a copy of another bag, in its own memory.
+func (b *bag) set(to *bag) {
+	*b = bag{append(b.features[:0], to.features...), append(b.values[:0], to.values...), append(b.groups[:0], to.groups...)}
+}
+
 // numberer is the scratch memory of [bag.number].
 type numberer struct {
 	ids    []uint32 // of each occurrence in the last bag
@@ -77,10 +82,8 @@ func (b *bag) number(x *index, n *numberer) {
 
 // merge sums the values of equal ids into the first of them, and returns how many differ.
 func (n *numberer) merge(ids []uint32, values []float32) int {
-	size := 8 << bits.Len(uint(len(ids))) // so sparse that probes seldom go on
-	n.places = slices.Grow(n.places[:0], size)[:size]
-	clear(n.places)
-	places, mask, kept := n.places, uint32(size-1), uint32(0)
+	places, mask := n.emptyTable(len(ids))
+	kept := uint32(0)
 	for i, id := range ids {
 		value, slot := values[i], id&mask
 		// A new id takes the place kept, so that new and old ones go the same way.
@@ -98,6 +101,31 @@ func (n *numberer) merge(ids []uint32, values []float32) int {
 		}
 	}
 	return int(kept)
+}
+
+// locate replaces each of ids by its place among distinct, or by dropped.
+func (n *numberer) locate(distinct, ids []uint32) {
+	places, mask := n.emptyTable(len(distinct))
+	slotOf := func(id uint32) *uint32 {
+		slot := id & mask
+		for places[slot] != 0 && distinct[places[slot]-1] != id {
+			slot = (slot + 1) & mask
+		}
+		return &places[slot]
+	}
+	for place, id := range distinct {
+		*slotOf(id) = uint32(place + 1)
+	}
+	for i, id := range ids {
+		ids[i] = *slotOf(id) - 1
+	}
+}
+
+func (n *numberer) emptyTable(ids int) (places []uint32, mask uint32) {
+	size := 8 << bits.Len(uint(ids)) // so sparse that probes seldom go on
+	n.places = slices.Grow(n.places[:0], size)[:size]
+	clear(n.places)
+	return n.places, uint32(size - 1)
 }
 
 // dropped is the new id of a feature that is not kept.

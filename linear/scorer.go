@@ -19,7 +19,8 @@ type space struct {
 	index    *index
 	scales   []uint8 // by feature
 	counting bool    // a bag holds plain counts, as naive Bayes needs
-	readers  sync.Pool
+
+	readers, explainers sync.Pool
 }
 
 // reader is one goroutine's scratch memory.

@@ -11,7 +11,8 @@ import (
 // each d wide. In training, the share dropout of the weights is cleared.
 //
 // Products are in float32. Only the weights of one head exist at a time: its
-// gradient computes them again, so memory is linear in the rows.
+// gradient computes them again, so memory is linear in the rows. In [Trace] the
+// weights count as constants, as in Ali et al. (2022), "XAI for Transformers".
 func (g *Graph) SelfAttention(qkv *Value, spans Spans, heads int, dropout float64) *Value {
 	qkv = g.Dense(qkv)
 	y := g.New(qkv.Rows, qkv.Cols/3)
@@ -102,7 +103,17 @@ func (a attention) mask(h head, weights Matrix) (mask []float32, ok bool) {
 }
 
 func (a attention) back(h head, dx, qkv, dy Matrix) {
-	weights, dScores := a.weigh(h, qkv), a.square(h.to-h.from)
+	weights := a.weigh(h, qkv)
+	if !a.Training() {
+		a.operand.Pack(dy, Float32)
+		kernel.Product(h.of(dx, values), weights, &a.operand, nil, &a.scratch)
+		for i := range weights.Rows {
+			clear(h.of(dx, queries).Row(i))
+			clear(h.of(dx, keys).Row(i))
+		}
+		return
+	}
+	dScores := a.square(h.to - h.from)
 	a.operand.PackTransposed(dy, Float32, &a.scratch)
 	kernel.Product(dScores, h.of(qkv, values), &a.operand, nil, &a.scratch)
 	kept := weights

@@ -25,7 +25,11 @@ func (g *Graph) Convolve(taps *Value, spans Spans, w Window) (*Value, Spans) {
 	// Reading a table is bound by memory, so where rounding is allowed its rows are kept at half the size.
 	rows, add, shift := taps, kernel.AddAhead, 0
 	if taps.table != nil && g.pass.Precision.Supported() != Float32 && (taps.Cols|w.First|y.Cols)%2 == 0 {
-		rows, add, shift = g.Map(halves{}, taps), kernel.AddHalvesAhead, 1
+		if taps.watched == nil {
+			rows, add, shift = g.Map(halves{}, taps), kernel.AddHalvesAhead, 1
+		} else if taps.found == nil {
+			taps.fetchFaded(taps.table.then(halves{}), kernel.AddHalvesAhead)
+		}
 	}
 	w.each(spans, out, func(row, column, from, to int) {
 		add(y.data.Data[from:to], rows.Row(row)[column>>shift:], rows.Row(min(row+lead, rows.Rows-1))[w.First>>shift:])
@@ -42,7 +46,7 @@ func (g *Graph) Convolve(taps *Value, spans Spans, w Window) (*Value, Spans) {
 	return y, out
 }
 
-// halves packs a row into 16-bit floats, in prediction only.
+// halves packs a row into 16-bit floats, for tables only.
 type halves struct{}
 
 func (halves) Width(in int) int { return in / 2 }

@@ -27,7 +27,7 @@ type Mode uint8
 const (
 	Predict Mode = iota // no gradients; per-word tables are used
 	Train               // gradients of values and parameters; dropout is on
-	Trace               // gradients of values alone, to explain a prediction
+	Trace               // slopes of values alone, to explain a prediction (see [Graph.Watch])
 )
 
 // Precision is what the factors of large matrix products are rounded to. A
@@ -47,6 +47,8 @@ type Pass struct {
 	Precision Precision
 	Seed      uint64     // of dropout
 	Gradients *Gradients // where Train adds the parameters' gradients
+
+	Done <-chan struct{} // closed to give the pass up (see [Graph.Stopped])
 }
 
 // Graph runs operations and remembers how to undo them. The zero value is
@@ -88,6 +90,17 @@ func (g *Graph) Training() bool { return g.pass.Mode == Train }
 // before calling OnBackward, so that prediction allocates no closure.
 func (g *Graph) Recording() bool { return g.pass.Mode != Predict }
 
+// Stopped reports whether the pass has been given up. Its numbers then mean
+// nothing, and long work may be left out.
+func (g *Graph) Stopped() bool {
+	select {
+	case <-g.pass.Done:
+		return true
+	default:
+		return false
+	}
+}
+
 // OnBackward records how an operation adds the gradient of its result to those
 // of its inputs.
 func (g *Graph) OnBackward(undo func()) { g.tape = append(g.tape, undo) }
@@ -101,6 +114,9 @@ func (g *Graph) Loss() float64 { return g.loss }
 // Backward computes all gradients, once.
 func (g *Graph) Backward() {
 	for _, v := range slices.Backward(g.tape) {
+		if g.Stopped() {
+			return
+		}
 		v()
 	}
 }

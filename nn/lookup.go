@@ -15,7 +15,7 @@ func (g *Graph) Lookup(p *Param, ids []int32) *Value {
 	if p.rounded != nil {
 		return g.gather(p, ids)
 	}
-	if !g.Recording() {
+	if !g.Training() {
 		if p.table.Load() == nil {
 			p.table.CompareAndSwap(nil, &table{param: p, cols: p.Cols})
 		}
@@ -23,7 +23,7 @@ func (g *Graph) Lookup(p *Param, ids []int32) *Value {
 	}
 	distinct, index := g.distinct(ids, p.Rows)
 	rows := g.gather(p, distinct)
-	if g.Training() && !p.Frozen {
+	if !p.Frozen {
 		g.pass.Gradients.perturb(p, distinct, rows.data)
 		g.OnBackward(func() { g.pass.Gradients.addRows(p, distinct, rows.Grad()) })
 	}
@@ -110,10 +110,10 @@ func (t *table) fetch(g *Graph, ids []int32) [][]float32 {
 		return found
 	}
 	distinct, index := g.distinct(missing, t.param.Rows)
-	precision := g.pass.Precision
-	g.pass.Precision = min(precision, BFloat16) // done once a word, so it may as well be close
+	pass := g.pass
+	g.pass.Mode, g.pass.Precision = Predict, min(pass.Precision, BFloat16) // done once a word, so it may as well be close
 	fresh := t.compute(g, distinct)
-	g.pass.Precision = precision
+	g.pass = pass
 	for i, place := range places {
 		found[place] = fresh.Row(int(index[i]))
 	}

@@ -16,7 +16,7 @@ func (g *Graph) precisionFor(w *Param) Precision {
 	if w.Rows*w.Cols < smallProduct {
 		return Float32
 	}
-	if w.rounded != nil && g.Recording() { // float32 would double the memory, for weights that are not exact
+	if w.rounded != nil && g.Training() { // float32 would double the memory, for weights that are not exact
 		return BFloat16.Supported()
 	}
 	return g.pass.Precision.Supported()

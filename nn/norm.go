@@ -9,7 +9,8 @@ type LayerNorm struct {
 }
 
 // Residual is norm(x + branch), with the share dropout of branch cleared in training.
-// Its gradient does the sum again, which costs less than keeping it.
+// Its gradient does the sum again, which costs less than keeping it. In [Trace] the
+// variance counts as a constant; otherwise a row's own direction would have no slope.
 func (g *Graph) Residual(norm *LayerNorm, x, branch *Value, dropout float64) *Value {
 	y := g.New(x.Rows, x.Cols)
 	r := residual{norm, x, branch, g.newDrops(dropout), g.Floats(x.Cols), g.Floats(x.Cols)}
@@ -41,7 +42,11 @@ func (r residual) row(y []float32, i int) (factor float32) {
 func (r residual) back(g *Graph, dy Matrix) {
 	dGain, dBias, d := g.Gradient(r.Gain).Data, g.Gradient(r.Bias).Data, g.Floats(dy.Cols)
 	for i := range dy.Rows {
-		kernel.NormalizeGrad(d, dGain, dBias, dy.Row(i), r.unit, r.Gain.Data, r.row(d, i))
+		factor := r.row(d, i)
+		if !g.Training() {
+			clear(r.unit) // which drops the variance's term
+		}
+		kernel.NormalizeGrad(d, dGain, dBias, dy.Row(i), r.unit, r.Gain.Data, factor)
 		if addTo(r.x.GradRow(i), d); r.drops.on() {
 			kernel.MulAdd(r.branch.GradRow(i), d, r.mask)
 		} else {

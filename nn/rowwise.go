@@ -17,7 +17,7 @@ func (g *Graph) Map(f RowFunc, x *Value) *Value {
 	switch {
 	case x.table != nil:
 		next := x.table.then(f)
-		return g.value(Value{Rows: x.Rows, Cols: next.cols, table: next, index: x.index})
+		return g.value(Value{Rows: x.Rows, Cols: next.cols, table: next, index: x.index, watched: x.watched.follow(g, nil)})
 	case x.base != nil && x.base.Rows <= x.Rows:
 		return g.Take(f.Rows(g, x.base), x.index)
 	}

@@ -6,7 +6,7 @@ package nn
 func (g *Graph) Stack(x *Value, layers int, layer func(i int, x *Value) *Value) *Value {
 	if !g.Recording() {
 		x = g.Concat(x)
-		for i := range layers {
+		for i := 0; i < layers && !g.Stopped(); i++ {
 			mark := g.Mark()
 			copy(x.data.Data, layer(i, x).data.Data)
 			g.Release(mark)
@@ -14,7 +14,7 @@ func (g *Graph) Stack(x *Value, layers int, layer func(i int, x *Value) *Value) 
 		return x
 	}
 	x = g.Dense(x)
-	for i := range layers {
+	for i := 0; i < layers && !g.Stopped(); i++ {
 		var mark Mark
 		g.OnBackward(func() { g.Release(mark) })
 		in, out := x, layer(i, x)

@@ -6,7 +6,7 @@ import "github.com/affect/affect/internal/kernel"
 type Matrix = kernel.Matrix
 
 // Value is a matrix in a graph. It is dense, or a view of the rows of a dense
-// value, or (in prediction) a function of words that a table holds.
+// value, or (outside training) a function of words that a table holds.
 type Value struct {
 	Rows, Cols int
 
@@ -18,6 +18,8 @@ type Value struct {
 
 	table *table
 	found [][]float32 // the rows, once they have been fetched from table
+
+	watched *watched // in an explanation
 }
 
 func (g *Graph) value(v Value) *Value {
@@ -45,7 +47,10 @@ func (v *Value) Row(i int) []float32 {
 		return v.base.data.Row(int(v.index[i]))
 	case v.table == nil:
 		return v.data.Row(i)
-	case v.found == nil:
+	case v.found != nil:
+	case v.watched != nil:
+		v.fetchFaded(v.table, kernel.AddAhead)
+	default:
 		v.found = v.table.fetch(v.graph, v.index)
 	}
 	return v.found[i]
@@ -65,7 +70,7 @@ func (v *Value) Data() Matrix { return v.data }
 // Grad returns the gradient of a dense value, which starts at zero.
 func (v *Value) Grad() Matrix {
 	if v.grad.Data == nil {
-		v.grad = v.graph.zeroMatrix(v.data.Rows, v.data.Cols)
+		v.grad = v.graph.zeroMatrix(v.Rows, v.Cols)
 	}
 	return v.grad
 }
@@ -94,16 +99,20 @@ func (g *Graph) Take(x *Value, index []int32) *Value {
 	if x.dense() {
 		return g.value(Value{Rows: len(index), Cols: x.Cols, base: x, index: index})
 	}
-	through := g.Ints(len(index))
-	for i, row := range index {
-		through[i] = x.index[row]
+	return g.value(Value{Rows: len(index), Cols: x.Cols, base: x.base, table: x.table, index: g.pick(x.index, index), watched: x.watched.follow(g, index)})
+}
+
+func (g *Graph) pick(from, index []int32) []int32 {
+	picked := g.Ints(len(index))
+	for i, at := range index {
+		picked[i] = from[at]
 	}
-	return g.value(Value{Rows: len(index), Cols: x.Cols, base: x.base, table: x.table, index: through})
+	return picked
 }
 
 // Slice returns the rows [from, to) of x.
 func (g *Graph) Slice(x *Value, from, to int) *Value {
-	if !x.dense() {
+	if !x.dense() && x.watched == nil {
 		return g.value(Value{Rows: to - from, Cols: x.Cols, base: x.base, table: x.table, index: x.index[from:to]})
 	}
 	index := g.Ints(to - from)

@@ -70,7 +70,7 @@ func (e Encoder) text(b *emotion.Builder) (emotion.Text, error) {
 		e.Checkpoint = "" // a path means nothing elsewhere, and may be private
 	}
 	return emotion.Text{
-		Width: m.config.Width, Tokenizer: m, Window: keptWindows * m.window, Fields: []string{"aspect"}, Rate: e.Rate, Settled: e,
+		Width: m.config.Width, Tokenizer: m, Window: keptWindows * m.window, Fields: []string{"aspect"}, Rate: e.Rate, Settled: e, Proportional: true,
 		Encode: func(b *emotion.Batch, _ *nn.Value) (*nn.Value, error) { return m.vectors(b), nil },
 		Length: func(doc *emotion.Document) int { return len(m.read([]emotion.Document{*doc}, m.window).ids) },
 	}, nil

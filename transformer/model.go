@@ -89,6 +89,9 @@ func (m *model) predict(g *nn.Graph, b *batch) *nn.Value {
 	const blockTokens = 384
 	vectors := g.New(b.windows.Len(), m.config.Width)
 	for from, to := range b.blocks(blockTokens) {
+		if g.Stopped() {
+			break
+		}
 		mark := g.Mark()
 		in := b.slice(g, from, to)
 		copy(vectors.Data().Slice(from, to).Data, m.encode(g, g.Lookup(m.words, in.ids), in).Data().Data)

@@ -91,7 +91,8 @@ type segmenter struct{ *gse.Segmenter }
 
 func load(files dictionary.Files) (dictionary.Segmenter, error) {
 	// gse keeps its HMM in globals, which loading would write under other cuts.
-	s := &gse.Segmenter{Dict: gse.NewDict(), NotLoadHMM: true}
+	// Words within words serve only its search mode.
+	s := &gse.Segmenter{Dict: gse.NewDict(), NotLoadHMM: true, SkipSubSeg: true}
 	s.Init()
 	for line := range strings.Lines(files.User) { // first, as a word's first entry counts
 		fields := strings.Fields(line)
