@@ -26,7 +26,7 @@ func (s spy) Build(b *emotion.Builder, in emotion.Input) (emotion.Encoder, error
 }
 
 func TestExplainingTakesOnePassBesideThePrediction(t *testing.T) {
-	passes, net := 0, smallNetwork(fusion.Votes{}, fusion.User{}, fusion.Product{})
+	passes, net := 0, smallNetwork(fusion.Votes{}, fusion.Article{})
 	net.Sentence, net.Optimizer.Shards = spy{func() { passes++ }}, 1
 	examples := reviews(20, 1)
 	model, err := net.Fit(emotion.WithWorkers(t.Context(), 1), examples, emotion.Training{Epochs: 1})
