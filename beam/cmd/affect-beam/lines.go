@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
-	"errors"
 	"io"
 	"strings"
 
@@ -14,46 +13,19 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 
 	affectbeam "github.com/affect/affect/beam"
-	"github.com/affect/affect/dataset"
-	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/atomicfile"
 	"github.com/affect/affect/internal/terminal"
 	"github.com/affect/affect/lexicon"
 )
 
 func init() {
-	register.DoFn3x0[string, func(emotion.Document), func(affectbeam.Rejected)](&parseFn{})
 	register.DoFn3x1[context.Context, int, func(*string) bool, error](&writeFn{})
 	register.Function1x2(formatTagged)
 	register.Function1x2(formatRejected)
 	register.Function2x2(gatherEntry)
 	register.Function2x2(formatLexicon)
-	register.Emitter1[emotion.Document]()
 	register.Iter1[entry]()
 	register.Iter1[string]()
-}
-
-// parseFn reads a line as the affect command would.
-type parseFn struct {
-	Format dataset.Format
-	Fields []string // those that the job reads; nil is all
-}
-
-func (f *parseFn) ProcessElement(line string, emit func(emotion.Document), reject func(affectbeam.Rejected)) {
-	if strings.TrimSpace(line) == "" {
-		return
-	}
-	o := dataset.Options{Format: f.Format, Fields: f.Fields, Unlabeled: true}
-	for row, err := range dataset.RowsFrom(strings.NewReader(line), "input", o) {
-		if bad, ok := errors.AsType[*dataset.RowError](err); ok {
-			err = bad.Err // its line number is not the file's
-		}
-		if err != nil {
-			reject(affectbeam.Rejected{Document: emotion.Document{Text: line}, Reason: err.Error()})
-		} else {
-			emit(row.Document)
-		}
-	}
 }
 
 // formatTagged includes the text, since a pipeline does not keep the rows' order.
@@ -119,7 +91,7 @@ func (f *writeFn) ProcessElement(ctx context.Context, _ int, next func(*string) 
 		}
 		return out.Flush()
 	}
-	if !strings.Contains(f.Path, "://") {
+	if isLocal(f.Path) {
 		return atomicfile.Write(f.Path, writeAll)
 	}
 	files, err := filesystem.New(ctx, f.Path)
@@ -135,4 +107,18 @@ func (f *writeFn) ProcessElement(ctx context.Context, _ int, next func(*string) 
 		return err // without Close, which would publish the part written
 	}
 	return object.Close()
+}
+
+func isLocal(path string) bool { return !strings.Contains(path, "://") }
+
+// checkOutput finds what would otherwise fail at the end of the job.
+func checkOutput(ctx context.Context, path string) error {
+	if isLocal(path) {
+		return atomicfile.Check(path)
+	}
+	files, err := filesystem.New(ctx, path)
+	if err != nil {
+		return err
+	}
+	return files.Close()
 }

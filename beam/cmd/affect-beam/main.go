@@ -14,10 +14,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime"
+	"slices"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/textio"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/options/jobopts"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/x/beamx"
 
 	affectbeam "github.com/affect/affect/beam"
@@ -31,7 +34,7 @@ import (
 
 type job struct {
 	kind, input, format, output, rejects string
-	model                                string
+	model, dateOrder                     string
 	tokenizer, positive, negative        string
 	pmi                                  lexicon.PMI
 }
@@ -44,6 +47,7 @@ func main() {
 	own.StringVar(&j.kind, "job", "", "What to do: tag or lexicon.")
 	own.StringVar(&j.input, "input", "", "The files to read, as a path or a glob.")
 	own.StringVar(&j.format, "input_format", "jsonl", "What a line of input is: jsonl (a document; the default) or lines (a text).")
+	own.StringVar(&j.dateOrder, "date_order", "", "How to read 01/02/2024 where no date in its file shows it: dmy, mdy or ymd.")
 	own.StringVar(&j.output, "output", "", "The file to write.")
 	own.StringVar(&j.rejects, "rejects", "", "The file for bad rows (default: the output's name and .rejects.jsonl).")
 	own.StringVar(&j.model, "model", "", "tag: a model file that every worker can read.")
@@ -80,7 +84,7 @@ func defineOnce(f *flag.Flag) {
 
 func (j job) run(ctx context.Context) error {
 	j.rejects = cmp.Or(j.rejects, j.output+".rejects.jsonl")
-	if err := j.check(ctx); err != nil {
+	if err := cmp.Or(j.check(ctx), offerSelfAsWorker()); err != nil {
 		return err
 	}
 	fields, err := j.fields(ctx)
@@ -88,7 +92,8 @@ func (j job) run(ctx context.Context) error {
 		return err
 	}
 	pipeline, s := beam.NewPipelineWithRoot()
-	docs, unreadable := beam.ParDo2(s, &parseFn{dataset.Format(j.format), fields}, textio.Read(s, j.input))
+	parse := &parseFn{Format: dataset.Format(j.format), Fields: fields, DateOrder: dataset.DateOrder(j.dateOrder)}
+	docs, unreadable := beam.ParDo2(s, parse, textio.ReadWithFilename(s, j.input))
 	step := j.tag
 	if j.kind == "lexicon" {
 		step = j.buildLexicon
@@ -102,6 +107,15 @@ func (j job) run(ctx context.Context) error {
 	return beamx.Run(ctx, pipeline)
 }
 
+// offerSelfAsWorker sends workers this very program. Left to itself, Beam would
+// compile another from the source, without cgo and so without jieba.
+func offerSelfAsWorker() (err error) {
+	if *jobopts.WorkerBinary == "" && runtime.GOOS == "linux" {
+		*jobopts.WorkerBinary, err = os.Executable()
+	}
+	return err
+}
+
 // check finds mistakes before a cluster is asked for anything.
 func (j job) check(ctx context.Context) error {
 	switch {
@@ -111,6 +125,8 @@ func (j job) check(ctx context.Context) error {
 		return fmt.Errorf("%w: --input and --output are required", errUsage)
 	case j.format != string(dataset.JSONL) && j.format != string(dataset.Lines):
 		return fmt.Errorf("%w: --input_format must be jsonl or lines", errUsage)
+	case !slices.Contains([]dataset.DateOrder{"", dataset.DayFirst, dataset.MonthFirst, dataset.YearFirst}, dataset.DateOrder(j.dateOrder)):
+		return fmt.Errorf("%w: --date_order must be dmy, mdy or ymd", errUsage)
 	case (j.kind == "tag") != (j.model != ""):
 		return fmt.Errorf("%w: --job tag, and no other, needs --model", errUsage)
 	case j.output == j.rejects:
@@ -124,7 +140,7 @@ func (j job) check(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return cmp.Or(checkOutput(ctx, j.output), checkOutput(ctx, j.rejects))
 }
 
 // fields names those that the job reads, so that a fault in another rejects no row.
@@ -164,7 +180,8 @@ func samePath(a, b string) bool {
 }
 
 func (j job) tag(s beam.Scope, docs beam.PCollection) (lines, rejected beam.PCollection, _ error) {
-	tagged, rejected := affectbeam.Tag(s, j.model, docs)
+	// Some runners read a file of up to 64 MB on one worker, and a model may take hours over that.
+	tagged, rejected := affectbeam.Tag(s, j.model, beam.Reshuffle(s, docs))
 	return beam.ParDo(s, formatTagged, tagged), rejected, nil
 }
 

@@ -6,11 +6,15 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/options/jobopts"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/testing/ptest"
 
+	affectbeam "github.com/affect/affect/beam"
 	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/lexicon"
@@ -77,6 +81,44 @@ func TestLexicon(t *testing.T) {
 	}
 }
 
+func TestDatesFollowTheOrderOfTheirFile(t *testing.T) {
+	row := func(date string) string { return `{"text":"good","time":"` + date + "\"}\n" }
+	for _, c := range []struct {
+		date, other string
+		given       dataset.DateOrder
+		want        string
+	}{
+		{"03/04/2024", "25/04/2024", "", "2024-04-03"},
+		{"03/04/2024", "04/25/2024", "", "2024-03-04"},
+		{"03.04.2024", "04.25.2024", "", "2024-03-04"},
+		{"03/04/2024", "2024-01-01", dataset.MonthFirst, "2024-03-04"},
+		{"03/04/2024", "2024-01-01", "", `column "time": "03/04/2024": the order of day, month and year is ambiguous; give --date_order`},
+		{"soon", "2024-01-01", "", `column "time": "soon": not a date; write it like 2012-03-01T10:30:00+08:00`},
+	} {
+		var got string
+		parse := parseFn{Format: dataset.JSONL, Fields: []string{"text", "time"}, DateOrder: c.given}
+		err := parse.ProcessElement(t.Context(), file(t, "{oops}\n"+row(c.other)+row(c.date)), row(c.date),
+			func(doc emotion.Document) { got = doc.Time.Format(time.DateOnly) }, func(r affectbeam.Rejected) { got = r.Reason })
+		if err != nil || got != c.want {
+			t.Errorf("%s beside %s: got %q and %v, want %q", c.date, c.other, got, err, c.want)
+		}
+	}
+}
+
+func TestWorkersGetThisVeryProgram(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("workers run Linux")
+	}
+	defer func(was string) { *jobopts.WorkerBinary = was }(*jobopts.WorkerBinary)
+	for given, want := range map[string]string{"": must(os.Executable()), "another": "another"} {
+		*jobopts.WorkerBinary = given
+		_ = job{}.run(t.Context())
+		if *jobopts.WorkerBinary != want {
+			t.Errorf("given %q, workers get %q, not %q", given, *jobopts.WorkerBinary, want)
+		}
+	}
+}
+
 func TestMistakesAreFoundBeforeRunning(t *testing.T) {
 	input, output := file(t, "good"), file(t, "")
 	for want, j := range map[string]job{
@@ -85,6 +127,9 @@ func TestMistakesAreFoundBeforeRunning(t *testing.T) {
 		"would destroy":   {kind: "lexicon", format: "lines", input: input + "*", output: input},
 		"no file matches": {kind: "lexicon", format: "lines", input: input + "-*", output: output},
 		"model":           {kind: "tag", format: "lines", input: input, output: output, model: file(t, "text")},
+		"--date_order":    {kind: "lexicon", format: "lines", input: input, output: output, dateOrder: "day"},
+		"absent/words":    {kind: "lexicon", format: "lines", input: input, output: filepath.Join(t.TempDir(), "absent/words")},
+		"absent/rejects":  {kind: "lexicon", format: "lines", input: input, output: output, rejects: filepath.Join(t.TempDir(), "absent/rejects")},
 		"one tokenizer":   {kind: "lexicon", format: "lines", input: input, output: output, tokenizer: "words"},
 	} {
 		if err := j.run(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
