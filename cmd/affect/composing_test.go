@@ -51,19 +51,25 @@ func TestComposingPage(t *testing.T) {
 				t.Fatal(err)
 			}
 		case "sh":
-			for line := range strings.Lines(strings.ReplaceAll(code, "\\\n", "")) {
-				args := strings.Fields(line)[1:]
-				for i, arg := range args {
-					if strings.HasPrefix(arg, "examples/") {
-						args[i] = filepath.Join(root, arg)
-					}
-				}
-				if got := affect(t, "", args...); got.status != 0 {
-					t.Errorf("%s%s", line, got.log)
-				}
-			}
+			runCommands(t, root, code)
 		default:
 			t.Errorf("nothing checks this block:\n%s", code)
+		}
+	}
+}
+
+// runCommands runs a block of the manual in the current folder, with the samples of the repository at root.
+func runCommands(t *testing.T, root, code string) {
+	t.Helper()
+	for line := range strings.Lines(strings.ReplaceAll(code, "\\\n", "")) {
+		args := strings.Fields(line)[1:]
+		for i, arg := range args {
+			if strings.HasPrefix(arg, "examples/") {
+				args[i] = filepath.Join(root, arg)
+			}
+		}
+		if got := affect(t, "", args...); got.status != 0 {
+			t.Errorf("%s%s", line, got.log)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/affect/affect/emotion"
@@ -41,6 +42,8 @@ func (cmd *reportCmd) Run(ctx context.Context, c *console) error {
 			return err
 		}
 	}
+	// Most of the heap is a sample and a dictionary that stay, so it need not double between collections.
+	defer debug.SetGCPercent(debug.SetGCPercent(30))
 	r, err := cmd.report(cmd.limit(ctx), c)
 	if err != nil {
 		return err
