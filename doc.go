@@ -21,6 +21,8 @@
 //   - [github.com/affect/affect/registry] names parts and presets, and saves and loads models.
 //   - [github.com/affect/affect/transformer] runs and fine-tunes BERT and its kin.
 //   - [github.com/affect/affect/dataset] reads CSV, Excel, JSON and other files.
+//   - [github.com/affect/affect/report] and [github.com/affect/affect/aspects] turn a file into findings.
+//   - [github.com/affect/affect/labeling] and [github.com/affect/affect/compare] help to mend labels and to pick a model.
 //   - [github.com/affect/affect/embeddings], [github.com/affect/affect/lexicon] and
 //     [github.com/affect/affect/topics] learn word vectors, lexicons and topics.
 //   - [github.com/affect/affect/nn] and [github.com/affect/affect/emotiontest]

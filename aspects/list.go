@@ -80,6 +80,8 @@ func parse(file string, rows iter.Seq2[wordfile.Row, error]) (list List, _ error
 			continue
 		case nested.MatchString(line), openQuote.MatchString(line) && strings.Count(line, `"`)%2 == 1:
 			return nil, wordfile.At(file, row.Line, errors.New(`expected an aspect on one line, as in "price: cheap, expensive"`))
+		case len(cells) > 1 && wordsHeading.MatchString(cells[0]) && nameHeading.MatchString(cells[1]):
+			return nil, wordfile.At(file, row.Line, errors.New("the column of aspects must come before that of their words"))
 		case len(cells) > 1 && nameHeading.MatchString(cells[0]) && wordsHeading.MatchString(cells[1]):
 			if !headed && !slices.ContainsFunc(list, func(a Aspect) bool { return len(a.Words) > 1 }) { // titles
 				list, places = nil, map[string]int{}

@@ -35,6 +35,7 @@ func TestLayoutsOfOneList(t *testing.T) {
 
 func TestFaultsOfAList(t *testing.T) {
 	for lines, want := range map[string]string{
+		"word,aspect\ncheap,price\n":             "aspects:1: the column of aspects must come before",
 		"# none\n":                               "no aspects",
 		`{"price": ["cheap"]}`:                   "aspects:1: expected an aspect on one line",
 		"price:\n- cheap\n":                      "aspects:2: expected",

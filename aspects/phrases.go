@@ -66,7 +66,7 @@ func inflections(word string) []string {
 	switch {
 	case last < 'a' || last > 'z' || len(word) < 3:
 		return nil
-	case last == 'y' && !strings.Contains("aeiou", stem[len(stem)-1:]):
+	case last == 'y' && !strings.ContainsAny(stem[len(stem)-1:], "aeiou"):
 		return []string{stem + "ies", word + "'s"}
 	case last == 's' || last == 'x' || strings.HasSuffix(word, "ch") || strings.HasSuffix(word, "sh"):
 		return []string{word + "es", word + "'s"}

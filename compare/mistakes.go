@@ -40,7 +40,7 @@ func WriteMistakes(w io.Writer, o export.Options, entries ...*Entry) error {
 				continue
 			}
 			row := set.Row(i)
-			cells := []any{row.Position.String()}
+			cells := []any{fmt.Sprint(row.Position)}
 			if hasID {
 				cells = append(cells, row.ID)
 			}

@@ -373,7 +373,8 @@ func TestRowsWithABlankLabelAreSetApart(t *testing.T) {
 			t.Fatalf("%q: %v", content, err)
 		}
 		var texts []string
-		for text := range set.UnlabeledTexts() {
+		for text, err := range set.UnlabeledTexts() {
+			equal(t, err, nil)
 			texts = append(texts, text)
 		}
 		equal(t, texts, []string{"later", "soon"})

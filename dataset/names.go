@@ -135,9 +135,3 @@ func columnNames(columns []Column) []string {
 	}
 	return names
 }
-
-// IsLabelColumn reports whether a column of this name would be taken for labels.
-func IsLabelColumn(name string) bool {
-	r, _ := Columns{}.roleOf(name)
-	return r == roleLabel || r == roleLabels
-}

@@ -1,98 +1,90 @@
-// Package labeling helps to label a data set. It picks the unlabelled rows that
-// would teach a model most, and the labels that are most likely wrong.
+// Package labeling finds the labels of a data set that are most likely wrong,
+// and writes a sheet in which to mend them.
 package labeling
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"github.com/affect/affect/dataset"
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/linear"
 )
 
-// Options say how to advise. The zero value is a sound default.
+// Options say how to review labels. The zero value is a sound default.
 type Options struct {
-	Rows     int             // the most to pick of each kind; 100 if zero
+	Rows     int             // the most to mark as suspect; 100 if zero
 	Learner  emotion.Learner // n-grams if nil
 	Folds    int             // 5 if zero
 	Training emotion.Training
 }
 
-// FewestLabels is the number of labelled rows below which no model is trained.
-const FewestLabels = 20
-
-// Task is what a person should do with a row.
-type Task string
-
-// The tasks.
-const (
-	Label Task = "label" // it has none, and the model is unsure of it
-	Check Task = "check" // the model disagrees with its label
-)
-
-// Advice is what a model makes of a row that it did not learn from.
-type Advice struct {
+// Verdict is what a model makes of a row that it did not learn from.
+type Verdict struct {
 	Row        dataset.Row
-	Task       Task     // empty for most rows
-	Suggestion []string // the model's labels; nil if there is no model
-	// Doubt is the model's probability that the row's label is wrong. For a row with
-	// none it runs from 0, if the model is sure, to 1, if it is torn between two answers.
+	Suspect    bool
+	Suggestion []string // the model's labels; nil if the row has no label
+	// Doubt is the model's probability that the row's label is wrong.
+	// Where several labels may hold, it is that of the most doubtful.
 	Doubt float64
 }
 
-// Advise returns all the rows of a set: those to label next, the least sure
-// first; then those to check, the most suspect first; then the rest in order.
-//
-// It cross-validates the learner on the labelled rows, and the models of all
-// folds judge the others. With fewer than [FewestLabels] labelled rows, or only
-// one label, it picks rows at random. It picks no copy of a row that is
-// labelled or already picked.
-func Advise(ctx context.Context, set *dataset.Set, o Options) ([]Advice, error) {
+// Review cross-validates a learner, and returns all the rows of the set: first the
+// most doubtful of those whose labels it disputes, and then the rest in order.
+func Review(ctx context.Context, set *dataset.Set, o Options) ([]Verdict, error) {
 	if o.Rows < 0 {
-		return nil, fmt.Errorf("%d rows cannot be picked", o.Rows)
+		return nil, fmt.Errorf("%d rows cannot be marked", o.Rows)
 	}
-	var labelled, blank []Advice
-	for i := range set.Examples {
-		if row := set.Row(i); labelsOf(&row.Example) != nil {
-			labelled = append(labelled, Advice{Row: row})
-		} else {
-			blank = append(blank, Advice{Row: row})
-		}
+	if len(set.Labels()) == 0 {
+		return nil, errors.New("no row has a label to review")
 	}
-	for _, row := range set.Unlabeled {
-		blank = append(blank, Advice{Row: row})
-	}
-	if len(labelled) >= FewestLabels && len(set.Labels()) > 1 {
-		if err := o.judge(ctx, labelled, blank); err != nil {
-			return nil, err
-		}
-	}
-	most, random := cmp.Or(o.Rows, 100), rand.New(rand.NewPCG(o.Training.Seed, 1))
-	next, err := chooseNext(labelled, blank, most, random)
+	result, err := emotion.CrossValidate(ctx, cmp.Or[emotion.Learner](o.Learner, linear.NGram{}), set.Examples, cmp.Or(o.Folds, 5), o.Training)
 	if err != nil {
 		return nil, err
 	}
-	first := slices.Concat(assign(Label, next), assign(Check, byDoubt(labelled, most, random, (*Advice).disputed)))
-	rest := slices.DeleteFunc(slices.Concat(labelled, blank), func(a Advice) bool { return a.Task != "" })
-	slices.SortStableFunc(rest, func(a, b Advice) int { return cmp.Or(strings.Compare(a.Row.File, b.Row.File), a.Row.Line-b.Row.Line) })
-	return append(first, rest...), nil
+	verdicts := make([]Verdict, len(set.Examples), len(set.Examples)+len(set.Unlabeled))
+	for i, p := range result.Predictions {
+		verdicts[i] = weigh(set.Row(i), p, result.Kind == emotion.MultiLabel)
+	}
+	slices.SortStableFunc(verdicts, func(a, b Verdict) int { return cmp.Compare(b.Doubt, a.Doubt) })
+	suspects := 0
+	for i := range verdicts {
+		if v := &verdicts[i]; suspects < cmp.Or(o.Rows, 100) && !slices.Equal(v.Suggestion, sorted(v.Row.Label, v.Row.Labels)) {
+			v.Suspect = true
+			verdicts[i], verdicts[suspects] = verdicts[suspects], verdicts[i]
+			suspects++
+		}
+	}
+	for _, row := range set.Unlabeled {
+		verdicts = append(verdicts, Verdict{Row: row})
+	}
+	slices.SortStableFunc(verdicts[suspects:], func(a, b Verdict) int {
+		return cmp.Or(strings.Compare(a.Row.File, b.Row.File), a.Row.Line-b.Row.Line)
+	})
+	return verdicts, nil
 }
 
-func assign(task Task, rows []*Advice) (assigned []Advice) {
-	for _, a := range rows {
-		a.Task = task
-		assigned = append(assigned, *a)
+func weigh(row dataset.Row, p emotion.Prediction, several bool) Verdict {
+	v, given := Verdict{Row: row, Suggestion: sorted(p.Label, p.Labels)}, sorted(row.Label, row.Labels)
+	for _, label := range given {
+		v.Doubt = max(v.Doubt, 1-p.Scores[label])
 	}
-	return assigned
+	for label, score := range p.Scores {
+		if several && !slices.Contains(given, label) {
+			v.Doubt = max(v.Doubt, score)
+		}
+	}
+	return v
 }
 
-func labelsOf(e *emotion.Example) []string {
-	if e.Label != "" {
-		return []string{e.Label}
+// sorted returns the several labels if there are any, or else the one.
+func sorted(label string, labels []string) []string {
+	if len(labels) == 0 {
+		return []string{label}
 	}
-	return e.Labels
+	return slices.Sorted(slices.Values(labels))
 }

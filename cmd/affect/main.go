@@ -33,7 +33,7 @@ type verbs struct {
 	Predict    predictCmd    `cmd:"" help:"Find the emotion of texts."`
 	Aspects    aspectsCmd    `cmd:"" help:"Find what texts say of price, service and the like."`
 	Report     reportCmd     `cmd:"" help:"Sum up a file of texts as a page of findings."`
-	Label      labelCmd      `cmd:"" help:"Pick the rows most worth labelling, and the labels most likely wrong."`
+	Suspects   suspectsCmd   `cmd:"" help:"Find the labels that are most likely wrong."`
 	Eval       evalCmd       `cmd:"" help:"Measure or compare models, or cross-validate presets."`
 	Models     modelsCmd     `cmd:"" help:"List presets, parts and ready models, or describe one."`
 	Embed      embedCmd      `cmd:"" help:"Give texts vectors; train, query and convert word vectors."`

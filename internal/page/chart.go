@@ -103,7 +103,7 @@ func (c Chart) Band(estimates []Estimate, colour color.NRGBA) error {
 	}
 	line.Color, line.Width = colour, 1.4
 	colour.A = 50
-	band.Color, band.LineStyle.Width = colour, 0
+	band.Color, band.Width = colour, 0
 	c.Add(band, line)
 	return nil
 }

@@ -13,7 +13,9 @@ var (
 		rgb(0x3f74b5), rgb(0xf0a23b), rgb(0x4fa383), rgb(0xd4574e), rgb(0x8d6cb8), rgb(0x6fc0d6),
 		rgb(0xe58fb3), rgb(0x9a7355), rgb(0xb5c152), rgb(0x5c6773), rgb(0x1f4a73), rgb(0xf3d27a),
 	}
-	Ink, Grey, faint = rgb(0x66707a), rgb(0xb4bdc7), rgb(0xdfe3e8)
+	Ink   = rgb(0x66707a)
+	Grey  = rgb(0xb4bdc7)
+	faint = rgb(0xdfe3e8)
 )
 
 func rgb(hex uint32) color.NRGBA {
