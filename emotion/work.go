@@ -83,7 +83,7 @@ func (n Network) sentenceWeights() (count int) {
 	}
 	params := nn.NewParams(0, 0)
 	// An encoder that needs the corpus stops early, and counts for what it has made by then.
-	_, _ = n.Sentence.Build(&Builder{Scope: params.Scope(store.New(), false)}, Input{Width: words.Width(), Words: true})
+	_, _ = n.Sentence.Build(&Builder{Scope: params.Scope(store.New(), false), Words: Words{Vocabulary: new(Vocabulary)}}, Input{Width: words.Width(), Words: true})
 	for _, p := range params.List {
 		count += len(p.Data)
 	}

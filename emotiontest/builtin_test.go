@@ -22,6 +22,7 @@ var builtinParts, builtinPresets = registry.Parts(), registry.Presets()
 // configured stands in for the parts that have an option with no default.
 var configured = map[string]any{
 	"stack":    encoders.Stack{Layers: []emotion.SentenceEncoder{encoders.Conv{Filters: 8}, encoders.GRU{Units: 8, Pool: encoders.Attention}}},
+	"pmi-rae":  encoders.PMIRAE{Labels: true, Clauses: true},
 	"category": fusion.Category{Column: "shop"},
 	"number":   fusion.Number{Column: "price"},
 	"network":  host(),

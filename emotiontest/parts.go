@@ -139,6 +139,8 @@ func encoderPasses(b *emotion.Builder, encoder emotion.Encoder, in emotion.Input
 			s := emotion.Sequences{Vectors: b.Words.Embed(batch.Graph, ids), Spans: spans, Words: ids, Documents: spans.Len()}
 			if !in.Words {
 				s.Vectors, s.Words = batch.Dense(s.Vectors), nil
+			} else if encoder.Enrich != nil {
+				s.Vectors = encoder.Enrich(batch.Graph, s)
 			}
 			if conditions != nil {
 				s.Condition = batch.Lookup(conditions, []int32{0, 1, 1, 0, 1})

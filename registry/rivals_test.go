@@ -44,3 +44,11 @@ func TestEveryRivalLearnsWhatTheMajorityCannot(t *testing.T) {
 		t.Errorf("there are %d rivals", rivals)
 	}
 }
+
+func TestEncodersThatNeedAVocabularyHaveAnEstimateOfWork(t *testing.T) {
+	for _, name := range []string{"pmi-rae", "jmars"} {
+		if work := check(check(registry.Preset(name)).(emotion.Estimator).Work(t.Context(), emotion.Workload{Rows: 100, Tokens: 1000})); work <= 0 {
+			t.Errorf("%s takes %v seconds", name, work)
+		}
+	}
+}
