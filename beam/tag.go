@@ -8,7 +8,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"reflect"
 	"sync"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
@@ -22,7 +21,6 @@ import (
 )
 
 func init() {
-	beam.RegisterType(reflect.TypeFor[emotion.Document]())
 	register.DoFn5x1[context.Context, beam.EventTime, emotion.Document, emitTagged, emitRejected, error](&tagFn{})
 	register.Emitter2[beam.EventTime, Tagged]()
 	register.Emitter2[beam.EventTime, Rejected]()
