@@ -69,8 +69,8 @@ type paragraphs struct {
 	tokenizer  emotion.Tokenizer
 	vocabulary *emotion.Vocabulary
 	in, out    kernel.Matrix
-	keep       []float32 // each word's chance to outlive subsampling
-	noise      []int32   // words, each about as often as it should be drawn
+	keep       []float32            // each word's chance to outlive subsampling
+	noise      []int32              // words, each about as often as it should be drawn
 	known      map[uint64][]float32 // the vectors that every epoch of the network asks for, by text
 }
 
