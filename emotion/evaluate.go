@@ -40,8 +40,8 @@ func Evaluate(ctx context.Context, model Model, examples []Example) (Metrics, er
 
 // CrossValidation is the result of [CrossValidate].
 type CrossValidation struct {
-	Metrics           // of all the rows, each predicted by the model that did not see it
-	Folds   []Metrics `json:"folds,omitempty"`
+	Metrics                  // of all the rows, each predicted by the model that did not see it
+	Folds       []Metrics    `json:"folds,omitempty"`
 	Predictions []Prediction `json:"-"` // for each example, by that model
 }
 
