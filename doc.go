@@ -20,6 +20,7 @@
 //   - [github.com/affect/affect/auto] chooses and blends models for your data.
 //   - [github.com/affect/affect/registry] names parts and presets, and saves and loads models.
 //   - [github.com/affect/affect/transformer] runs and fine-tunes BERT and its kin.
+//   - [github.com/affect/affect/distill] teaches a small network what a large model knows.
 //   - [github.com/affect/affect/dataset] reads CSV, Excel, JSON and other files.
 //   - [github.com/affect/affect/report] and [github.com/affect/affect/aspects] turn a file into findings.
 //   - [github.com/affect/affect/labeling] and [github.com/affect/affect/compare] help to mend labels and to pick a model.

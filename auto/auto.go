@@ -3,7 +3,8 @@
 //	model, err := auto.Fit(ctx, examples, emotion.Training{})
 //
 // It looks at the fields, the labels, the script and the lengths of the texts,
-// and plans a [blend.Blend] that fits a budget of work. Importing it registers
+// and plans a [blend.Blend] that fits a budget of work. On few rows it starts from
+// what the ready models know, and so it links them. Importing it registers
 // the preset "auto"; loading its models takes only package registry.
 package auto
 
@@ -74,6 +75,10 @@ func (l Learner) Fit(ctx context.Context, examples []emotion.Example, t emotion.
 
 // Train implements [emotion.Family]. The scorer's family is the blend.
 func (l Learner) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer, error) {
+	// On few rows a model leans to the common labels far more than their frequency warrants.
+	if len(task.Train.Docs) < foldRows && task.Kind == emotion.SingleLabel && task.Ratings() == nil && !task.Balance {
+		task.WeighRareLabels(rarity)
+	}
 	plan, err := l.Plan(ctx, task)
 	if err != nil {
 		return nil, err

@@ -55,7 +55,7 @@ func plan(t *testing.T, l Learner, examples []emotion.Example) (networks []emoti
 		t.Errorf("the n-gram model reads %+v", ngram.Features)
 	}
 	for _, member := range b.Members[1:] {
-		if network, ok := member.(emotion.Network); ok {
+		if network, ok := member.(emotion.Network); ok && !network.Words.(embeddings.Table).Compact { // not from a ready model
 			networks = append(networks, network)
 		}
 	}
@@ -99,8 +99,8 @@ func TestValidationRowsDecideWhetherWordOrderMatters(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if words, ok := b.Members[1].(linear.NGram); (ok && words.Words == 1) != topical {
-			t.Errorf("told by %q, the second member is %+v", cues, b.Members[1])
+		if words, ok := b.Members[3].(linear.NGram); (ok && words.Words == 1) != topical {
+			t.Errorf("told by %q, the member after the ready ones is %+v", cues, b.Members[3])
 		}
 	}
 }
@@ -153,13 +153,13 @@ func TestTheBudgetHolds(t *testing.T) {
 	}
 }
 
-func TestLittleDataGetsNoNetwork(t *testing.T) {
+func TestLittleDataGetsOnlyTheReadyNetworks(t *testing.T) {
 	for n, training := range map[int]emotion.Training{400: {}, 2000: {AllRows: true}} {
 		task, err := emotion.NewTask(rows(n, english, nil), training)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if b, err := (Learner{}).Plan(t.Context(), task); err != nil || len(b.Members) != 1 {
+		if b, err := (Learner{}).Plan(t.Context(), task); err != nil || len(b.Members) != 3 {
 			t.Errorf("%d rows get %d members, %v", n, len(b.Members), err)
 		}
 	}

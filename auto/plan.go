@@ -44,7 +44,7 @@ func (l Learner) Plan(ctx context.Context, task *emotion.Task) (blend.Blend, err
 	if err := p.plan(ctx); err != nil {
 		return blend.Blend{}, err
 	}
-	plan := blend.Blend{Members: p.members, Refit: true}
+	plan := blend.Blend{Members: p.members, Refit: true, Folds: p.folds()}
 	if p.left += 60 * forEncoder; l.Encoder != "" {
 		if plan, err = p.withEncoder(ctx, plan); err != nil {
 			return blend.Blend{}, err
@@ -72,8 +72,11 @@ func (p *planner) plan(ctx context.Context) error {
 		p.task.Noticef("no network is trained, as there is no text to read")
 		return nil
 	}
+	if err := p.addKnowledge(ctx); err != nil {
+		return err
+	}
 	topical := false
-	if p.long() && p.left > 0 {
+	if p.long() && p.left > 0 && p.folds() == 0 {
 		if topical, err = p.wordsSuffice(ctx, p.task, p.survey); err != nil {
 			return err
 		}
@@ -84,9 +87,9 @@ func (p *planner) plan(ctx context.Context) error {
 	}
 	switch helped := p.Words.given() || p.task.Unlabeled != nil; {
 	case !helped && p.Rows < networkRows:
-		p.task.Noticef("no network is trained: that takes %d training rows, word vectors or unlabelled text", networkRows)
+		p.task.Noticef("no network is trained from scratch: that takes %d training rows, word vectors or unlabelled text", networkRows)
 	case !helped && len(p.task.Validation.Docs) == 0 && p.Tokens < unweighedTokens:
-		p.task.Noticef("no network is trained: on so little text, it takes validation rows to weigh one")
+		p.task.Noticef("no network is trained from scratch: on so little text, it takes validation rows to weigh one")
 	default:
 		for _, d := range p.designs(topical) {
 			if err := p.addNetwork(ctx, d); err != nil {
@@ -105,7 +108,7 @@ func (p *planner) addNetwork(ctx context.Context, d design) error {
 		if err != nil {
 			return err
 		}
-		if seconds <= p.left {
+		if seconds *= p.fits(); seconds <= p.left {
 			p.add(network, d.describe(p.Learner), seconds)
 			return nil
 		}

@@ -26,6 +26,7 @@ type Blend struct {
 	Members []emotion.Family `yaml:"members" help:"the models to train and join"`
 	Refit   bool             `yaml:"refit" help:"once weighed, let the members learn the held-out rows too; never those given as validation data"`
 	Cascade bool             `yaml:"cascade" help:"the first member answers alone where it is sure, which saves running the others"`
+	Folds   int              `yaml:"folds" min:"0" max:"20" help:"from 2 on: members learn all rows, and are weighed by cross-validation, which suits few rows"`
 }
 
 // Validate reports whether the number of members is in range.
@@ -56,6 +57,7 @@ func (b Blend) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer, e
 	if err := t.begin(); err != nil {
 		return nil, err
 	}
+	t.cutFolds()
 	err := t.train(ctx)
 	if t.failed(ctx, err) {
 		return nil, err
@@ -69,7 +71,7 @@ func (b Blend) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer, e
 			return nil, err
 		}
 	}
-	s := &scorer{options: Blend{Refit: b.Refit, Cascade: b.Cascade}, gate: gate, shifts: t.shifts(), heldOut: heldOut, heldOutRows: task.Validation}
+	s := &scorer{options: Blend{Refit: b.Refit, Cascade: b.Cascade}, gate: gate, shifts: t.shifts(), heldOut: heldOut, heldOutRows: t.task.Validation}
 	for _, m := range t.members {
 		s.add(m.Scorer, m.family, float32(m.weight))
 	}

@@ -94,6 +94,18 @@ func (s *scorer) Until(ctx context.Context) emotion.Scorer {
 // Fields implements [emotion.FieldReader].
 func (s *scorer) Fields() []string { return emotion.FieldsOf(s.members...) }
 
+// Vocabulary implements [emotion.VocabularyScorer], with the largest that a member has.
+func (s *scorer) Vocabulary() (largest *emotion.Vocabulary) {
+	for _, member := range s.members {
+		if listing, ok := member.(emotion.VocabularyScorer); ok {
+			if words := listing.Vocabulary(); words != nil && (largest == nil || words.Len() > largest.Len()) {
+				largest = words
+			}
+		}
+	}
+	return largest
+}
+
 // Family implements [emotion.Scorer].
 func (s *scorer) Family() emotion.Family { return s.options }
 

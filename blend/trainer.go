@@ -18,6 +18,7 @@ type trainer struct {
 	start   *scorer // or nil
 	members []*member
 	said    []string
+	folds   []fold // if the members are cross-validated
 
 	// Each label's logit is shifted by baseWeight times its base.
 	base       []float32
@@ -71,6 +72,12 @@ func (t *trainer) train(ctx context.Context) (stopped error) {
 		if stopped = ctx.Err(); stopped == nil {
 			trained, stopped = family.Train(ctx, task)
 		}
+		m := &member{place: place}
+		if trained != nil && t.folds != nil {
+			if m.logits, stopped = t.crossValidate(ctx, family, place); stopped != nil {
+				trained = nil
+			}
+		}
 		switch {
 		case stopped != nil && !errors.Is(stopped, ctx.Err()):
 			return fmt.Errorf("%s: %w", describe(place, family), stopped)
@@ -81,7 +88,8 @@ func (t *trainer) train(ctx context.Context) (stopped error) {
 		case trained == nil:
 			trained = task.Start // what it knew before is the best so far
 		}
-		if err := t.admit(context.WithoutCancel(ctx), &member{Scorer: trained, family: trained.Family(), place: place}); err != nil {
+		m.Scorer, m.family = trained, trained.Family()
+		if err := t.admit(context.WithoutCancel(ctx), m); err != nil {
 			return fmt.Errorf("%s: %w", describe(place, family), err)
 		}
 	}
@@ -103,6 +111,9 @@ func (t *trainer) taskFor(place int, stage string) *emotion.Task {
 			t.task.Noticef("%s", message)
 		}
 	}
+	if t.folds != nil {
+		task.Validation = emotion.Rows{}
+	}
 	if t.start != nil {
 		task.Start = t.start.members[place]
 	}
@@ -112,8 +123,11 @@ func (t *trainer) taskFor(place int, stage string) *emotion.Task {
 // admit adds a member, with its logits for the validation rows.
 func (t *trainer) admit(ctx context.Context, m *member) (err error) {
 	docs := t.task.Validation.Docs
-	if refitted, ok := m.Scorer.(emotion.Refitted); ok {
-		m.logits, _ = refitted.HeldOut()
+	if refitted, ok := m.Scorer.(emotion.Refitted); ok && m.logits == nil {
+		logits, rows := refitted.HeldOut()
+		if m.logits = logits; len(rows.Docs) == len(t.task.Train.Docs)+len(docs) { // it was cross-validated
+			m.logits = logits[len(t.task.Train.Docs)*len(t.task.Labels):]
+		}
 	}
 	switch m.refitted = len(m.logits) > 0; {
 	case !m.refitted, len(docs) == 0:

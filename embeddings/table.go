@@ -26,6 +26,8 @@ type Table struct {
 	Rate     float64  `yaml:"rate" default:"1" min:"1e-9" max:"1000" help:"factor on the learning rate"`
 	Dropout  float64  `yaml:"dropout" min:"0" max:"0.95" help:"share of each distinct word's numbers cleared in a training batch"`
 	L2       float64  `yaml:"l2" min:"0" max:"1" help:"penalty on the vectors of a batch's words"`
+	Compact  bool     `yaml:"compact" help:"keep the vectors in 8 bits if the network's precision is int8, or else in 16"`
+	Open     bool     `yaml:"open" help:"read stretched words such as goood as the plain ones, and gain new words when training goes on"`
 }
 
 // Build implements [emotion.WordVectors].
@@ -43,9 +45,17 @@ func (t Table) Build(b *emotion.Builder) (emotion.Words, error) {
 	if err != nil {
 		return emotion.Words{}, err
 	}
-	vectors := b.Param("vectors", len(words), t.Dim, func(m nn.Matrix, r *rand.Rand) { t.fill(m, words, start, r) })
-	vectors.Rate, vectors.Decay = float32(t.Rate), float32(t.L2)
-	return emotion.Words{Vocabulary: emotion.NewVocabulary(words), Width: t.Dim, Settled: t, Embed: func(g *nn.Graph, ids []int32) *nn.Value {
+	known := len(words)
+	if t.Open && b.NewWords != nil {
+		words = t.grow(b.Store, words, b.NewWords)
+	}
+	param := b.Param
+	if t.Compact {
+		param = b.Roundable
+	}
+	vectors := param("vectors", len(words), t.Dim, func(m nn.Matrix, r *rand.Rand) { t.fill(m, words, start, r) })
+	vectors.Rate, vectors.Decay, vectors.Fresh = float32(t.Rate), float32(t.L2), len(words)-known
+	return emotion.Words{Vocabulary: emotion.NewVocabulary(words), Width: t.Dim, Stretchy: t.Open, Settled: t, Embed: func(g *nn.Graph, ids []int32) *nn.Value {
 		return g.Dropout(g.Lookup(vectors, ids), t.Dropout)
 	}}, nil
 }

@@ -16,7 +16,16 @@ func (t *Task) lesson(all bool) experience.Lesson {
 	} else if t.places != nil {
 		keys = pick(keys, t.places)
 	}
-	return experience.Lesson{Keys: keys, Mix: experience.Mix(rows.Answers, rows.Weights), Fields: sideFields(rows.Docs)}
+	aspects := 0
+	for i := range rows.Docs {
+		if rows.Docs[i].Aspect != "" {
+			aspects++
+		}
+	}
+	return experience.Lesson{
+		Keys: keys, Mix: experience.Mix(rows.Answers, rows.Weights), Fields: sideFields(rows.Docs),
+		Whole: aspects > 0 && 2*aspects < len(rows.Docs), Taught: t.taught,
+	}
 }
 
 // goOnFrom sets Trust, and softens the answers if their mix of labels is not the

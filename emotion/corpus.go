@@ -84,10 +84,10 @@ func (c *Corpus) Sentences() iter.Seq[[]int32] {
 }
 
 // renumber turns the ids of Counter into those of the network's vocabulary.
-func (c *Corpus) renumber(vocabulary *Vocabulary) {
+func (c *Corpus) renumber(words *Words) {
 	ids := make([]int32, c.Counter.Len())
 	for i, word := range c.Counter.Words() {
-		ids[i], _ = vocabulary.ID(word)
+		ids[i] = words.find([]byte(word))
 	}
 	for _, text := range c.order {
 		for i, id := range text.ids {

@@ -30,6 +30,9 @@ type Example struct {
 	Document
 	Label  string
 	Labels []string
+	// Scores, if not nil, are a probability for each label, such as a teacher gives.
+	// Training learns them in place of Label or Labels.
+	Scores map[string]float64
 }
 
 // Limits on users' data, set well above real use.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/affect/affect/internal/split"
@@ -32,6 +33,12 @@ func Evaluate(ctx context.Context, model Model, examples []Example) (Metrics, er
 	predictions, err := model.PredictBatch(ctx, rows.Docs)
 	if err != nil {
 		return Metrics{}, err
+	}
+	if abstains := func(p Prediction) bool { return p.Label == Unknown }; slices.ContainsFunc(predictions, abstains) && !slices.Contains(target.Labels, Unknown) {
+		target.Labels = append(target.Labels, Unknown) // never right, so these count as misses
+		if rows, err = target.rows(examples); err != nil {
+			return Metrics{}, err
+		}
 	}
 	metrics := measure(target, rows, predictions)
 	metrics.Unknown = unknown
@@ -64,13 +71,10 @@ func CrossValidate(ctx context.Context, learner Learner, examples []Example, fol
 		return CrossValidation{}, fmt.Errorf("%d rows cannot be cut into %d folds: the folds must number from 2 to %d, and each needs a row", answered, folds, MaxFolds)
 	}
 	ctx = WithWorkers(ctx, t.Threads)
-	plan := split.Plan{Labels: len(target.Labels), Shares: slices.Repeat([]float64{1 / float64(folds)}, folds), Seed: t.Seed}
-	parts := plan.CutAmong(target.keysOf(rows, t.Threads), rows.answered())
 	var result CrossValidation
 	all := make([]Prediction, len(examples))
-	for fold := range folds {
-		name := fmt.Sprintf("fold %d/%d", fold+1, folds)
-		held, kept := placesOf(parts, fold)
+	for held, kept := range (&Task{Training: t, Target: target}).Cut(rows, folds) {
+		name := fmt.Sprintf("fold %d/%d", len(result.Folds)+1, folds)
 		model, err := learner.Fit(ctx, pick(examples, kept), t.within(name))
 		if err != nil {
 			return CrossValidation{}, fmt.Errorf("%s: %w", name, reindex(err, kept))
@@ -87,6 +91,16 @@ func CrossValidate(ctx context.Context, learner Learner, examples []Example, fol
 	}
 	result.Metrics, result.Predictions = measure(target, rows, all), all
 	return result, nil
+}
+
+// Cut yields the places of the rows inside and outside each of the folds of a [CrossValidate].
+func (t *Task) Cut(rows Rows, folds int) iter.Seq2[[]int, []int] {
+	plan := split.Plan{Labels: len(t.Labels), Shares: slices.Repeat([]float64{1 / float64(folds)}, folds), Seed: t.Seed}
+	parts := plan.CutAmong(t.keysOf(rows, t.Threads), rows.answered())
+	return func(yield func(held, kept []int) bool) {
+		for fold := 0; fold < folds && yield(placesOf(parts, fold)); fold++ {
+		}
+	}
 }
 
 // within returns settings whose progress is named as part of a larger stage.

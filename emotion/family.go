@@ -80,6 +80,11 @@ type VectorScorer interface {
 	Embed(docs []Document) ([][]float32, error)
 }
 
+// VocabularyScorer is a Scorer that can list the words that it knows.
+type VocabularyScorer interface {
+	Vocabulary() *Vocabulary // or nil
+}
+
 // Refitted is a Scorer that has learned from its validation rows too, so that
 // its scores for them would flatter it. [Fit] calibrates it on the logits that
 // it gave to some rows before it learned from them.

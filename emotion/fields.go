@@ -41,7 +41,7 @@ func (m *Trained) Missing(docs []Document) []string {
 	given := sideFields(docs)
 	return slices.DeleteFunc(m.Fields(), func(field string) bool {
 		name := strings.ToLower(field)
-		return field == "text" || slices.Contains(given, name) || m.experience.Lacked(name)
+		return field == "text" || slices.Contains(given, name) || m.experience.Lacked(name) || name == "aspect" && m.experience.Whole
 	})
 }
 

@@ -42,7 +42,7 @@ func (t *Task) holdOut(family Family) error {
 	plan := split.Plan{Labels: len(t.Labels), Shares: []float64{1 - share, share}, Training: true, Seed: t.Seed}
 	held, kept := placesOf(plan.CutAmong(t.keys, unseen), 1)
 	if len(held) < minValidation {
-		t.Noticef("too few new rows to hold some out: training on all %d, with no early stopping or calibration", len(t.keys))
+		t.Noticef("too few new rows to hold some out: training on all %d, with no early stopping", len(t.keys))
 		return nil
 	}
 	t.Train, t.Validation, t.places = t.Train.Pick(kept), t.Train.Pick(held), kept
@@ -142,7 +142,7 @@ func (t Target) keysOf(rows Rows, threads int) []split.Row {
 			}
 			top := kernel.Argmax(rows.Answers[i])
 			for label, share := range rows.Answers[i] {
-				if label == top || t.Kind == MultiLabel && share > 0 {
+				if label == top || t.Kind == MultiLabel && share >= 0.5 {
 					key.Labels = append(key.Labels, label)
 				}
 			}

@@ -1,7 +1,10 @@
 package emotion
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/affect/affect/internal/parallel"
 )
@@ -21,6 +24,18 @@ type Prediction struct {
 	Labels []string           `json:"labels,omitempty"` // multi-label models: all that hold, likeliest first
 	Scores map[string]float64 `json:"scores"`           // each label's probability, or expected share of the votes
 	Rating *float64           `json:"rating,omitempty"` // models whose labels are numbers: the expected rating
+}
+
+// Unknown is the Label of a text in a language that a ready model does not know.
+// It is not among the model's labels, which still get scores.
+const Unknown = "unknown"
+
+// Likeliest returns the label with the highest score, even where Label is [Unknown].
+func (p Prediction) Likeliest() string {
+	if _, scored := p.Scores[p.Label]; scored || len(p.Scores) == 0 {
+		return p.Label
+	}
+	return slices.MaxFunc(slices.Sorted(maps.Keys(p.Scores)), func(a, b string) int { return cmp.Compare(p.Scores[a], p.Scores[b]) })
 }
 
 // Explainer is a Model that can say why it predicts what it does.

@@ -34,6 +34,9 @@ type Network struct {
 
 	Precision string `yaml:"precision" default:"auto" oneof:"auto float32 bfloat16 int8" help:"of products in prediction; auto takes the fastest that agrees with float32 on the data"`
 	TableMB   int    `yaml:"table_mb" default:"64" min:"1" max:"65536" help:"memory for the per-word tables of prediction"`
+
+	base     *network // whose reading of text it starts from, or nil
+	newWords *Counter // of the rows that it goes on with, or nil
 }
 
 // Validate reports parts that are missing.
@@ -66,12 +69,14 @@ func (n Network) Train(ctx context.Context, task *Task) (Scorer, error) {
 	prepare := n.begin
 	if task.Start != nil {
 		prepare = n.resume
+	} else if n.base != nil {
+		prepare = n.transfer
 	}
 	net, corpus, err := prepare(ctx, task)
 	if err != nil {
 		return nil, err
 	}
-	corpus.renumber(net.words.Vocabulary)
+	corpus.renumber(&net.words)
 	trained, err := net.train(ctx, corpus)
 	if !trained {
 		return nil, err
@@ -136,6 +141,7 @@ func (n Network) resume(ctx context.Context, task *Task) (*network, *Corpus, err
 	if err != nil {
 		return nil, nil, err
 	}
+	parts.newWords = &corpus.Counter
 	net, err := parts.build(cloneWeights(start.state), task.Target, start.tokenizer, nil)
 	return net, corpus, err
 }

@@ -17,20 +17,25 @@ func (n Network) build(state store.Store, target Target, tokenizer Tokenizer, co
 	}
 	net := &network{options: n, target: target, state: state, tokenizer: tokenizer, params: nn.NewParams(seed, n.TableMB<<20)}
 	net.precision = precisions[n.Precision]
-	b := &Builder{Scope: net.params.Scope(state, corpus == nil), Target: target, Tokenizer: tokenizer, Corpus: corpus}
-	if err := cmp.Or(net.buildParts(b), net.params.Err()); err != nil {
+	b := &Builder{Scope: net.params.Scope(state, corpus == nil), Target: target, Tokenizer: tokenizer, Corpus: corpus, NewWords: n.newWords}
+	reading := b
+	if net.options.base, net.options.newWords = nil, nil; n.base != nil {
+		reading = &Builder{Scope: net.params.Scope(state, true), Target: target, Tokenizer: tokenizer}
+	}
+	if err := cmp.Or(net.buildParts(reading, b), net.params.Err()); err != nil {
 		return nil, err
 	}
 	return net, nil
 }
 
-func (net *network) buildParts(b *Builder) (err error) {
+// buildParts makes the words and the text encoder with reading, and the rest with b.
+func (net *network) buildParts(reading, b *Builder) (err error) {
 	n := net.options
 	if len(n.texts()) > 0 {
-		if b.Words, err = n.Words.Build(b.Sub("words")); cmp.Or(err, net.params.Err()) != nil {
+		if b.Words, err = n.Words.Build(reading.Sub("words")); cmp.Or(err, net.params.Err()) != nil {
 			return fmt.Errorf("words: %w", cmp.Or(err, net.params.Err()))
 		}
-		if net.words = b.Words; b.Words.Settled != nil {
+		if net.words, reading.Words = b.Words, b.Words; b.Words.Settled != nil {
 			net.options.Words = b.Words.Settled
 		}
 	}
@@ -44,7 +49,7 @@ func (net *network) buildParts(b *Builder) (err error) {
 		widths[source.Join] += source.Width
 		net.sources = append(net.sources, source)
 	}
-	if err := net.buildText(b, widths[Condition]); err != nil {
+	if err := net.buildText(reading, widths[Condition]); err != nil {
 		return err
 	}
 	widths[Concat] += net.text.Width

@@ -214,6 +214,14 @@ func (net *network) Fields() []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(fields, net.text.Fields, []string{"text"}))))
 }
 
+// Vocabulary implements [VocabularyScorer].
+func (net *network) Vocabulary() *Vocabulary {
+	if net.text.Words != nil {
+		return NewVocabulary(net.text.Words())
+	}
+	return net.words.Vocabulary
+}
+
 // Family implements [Scorer].
 func (net *network) Family() Family { return net.options }
 

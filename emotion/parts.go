@@ -16,6 +16,7 @@ type Builder struct {
 	Tokenizer Tokenizer // nil if the network reads no text
 	Words     Words     // empty if it reads no text, or while they are being built
 	Corpus    *Corpus   // nil when loading
+	NewWords  *Counter  // when a saved network goes on training, the words of the new rows
 }
 
 // Sub returns the builder of a part inside the present one.
@@ -34,10 +35,22 @@ type WordVectors interface {
 type Words struct {
 	Vocabulary *Vocabulary // id 0 stands for all unknown words
 	Width      int
+	// Stretchy says to find a word by [Vocabulary.FindStretched].
+	Stretchy bool
 	// Embed returns a row for each id; [nn.None] is the one word of an empty text.
 	Embed func(g *nn.Graph, ids []int32) *nn.Value
 	// Settled, if not nil, replaces the part in the model's spec: it has the options that the data decided.
 	Settled WordVectors
+}
+
+// find returns the id of a word, or zero.
+func (w *Words) find(word []byte) (id int32) {
+	if w.Stretchy {
+		id, _ = w.Vocabulary.FindStretched(word)
+	} else {
+		id, _ = w.Vocabulary.Find(word)
+	}
+	return id
 }
 
 // SentenceEncoder is the part that turns a sentence's word vectors into one vector.

@@ -39,10 +39,7 @@ func (b *Batch) write(inSentences bool) error {
 		if err := b.net.tokenizer.Tokenize(text, &b.tokens); err != nil {
 			return err
 		}
-		p.add(&b.tokens, func(word []byte) int32 {
-			id, _ := b.net.words.Vocabulary.Find(word)
-			return id
-		})
+		p.add(&b.tokens, b.net.words.find)
 	}
 	empty := len(p.ids) == words
 	if empty {

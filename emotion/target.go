@@ -124,7 +124,7 @@ func findTarget(examples []Example) (Target, error) {
 	}
 	seen := map[string]bool{}
 	for i := range examples {
-		for label := range examples[i].answers(kind) {
+		for label := range examples[i].named(kind) {
 			seen[label] = true
 			switch {
 			case len(seen) > MaxLabels:
@@ -166,6 +166,42 @@ func (e *Example) answers(kind Kind) iter.Seq[string] {
 			slices.Values(e.Labels)(yield)
 		}
 	}
+}
+
+// named yields the answers of the example, and the labels that it has scores for.
+func (e *Example) named(kind Kind) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for label := range e.Scores {
+			if !yield(label) {
+				return
+			}
+		}
+		e.answers(kind)(yield)
+	}
+}
+
+// soften replaces the answers of rows by the Scores of their examples.
+func (t Target) soften(rows Rows, examples []Example) error {
+	for i := range examples {
+		scores, answer := examples[i].Scores, rows.Answers[i]
+		if scores == nil {
+			continue
+		}
+		sum, found := 0.0, 0
+		for column, label := range t.Labels {
+			p, ok := scores[label]
+			if !(p >= 0 && p <= 1) {
+				return &DocumentError{i, fmt.Errorf("the score of %q is %v, not a probability", label, p)}
+			}
+			if answer[column], sum = float32(p), sum+p; ok {
+				found++
+			}
+		}
+		if found < len(scores) || t.Kind != MultiLabel && math.Abs(sum-1) > 0.01 {
+			return &DocumentError{i, fmt.Errorf("its scores are not probabilities of the labels %s", quoteLabels(t.Labels))}
+		}
+	}
+	return nil
 }
 
 // rows checks the examples and turns their answers into numbers.

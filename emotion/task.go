@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/affect/affect/internal/experience"
@@ -84,6 +85,7 @@ type Task struct {
 	places []int             // of Train among the examples, if some were held out
 	keys   []split.Row       // of the examples
 	before experience.Record // of Start
+	taught bool              // some examples had Scores
 	pace   float64           // a factor on every learning rate, or zero
 }
 
@@ -122,6 +124,10 @@ func NewTaskFor(family Family, examples []Example, t Training) (*Task, error) {
 	if task.Train, err = task.rows(examples); err != nil {
 		return nil, err
 	}
+	if err := task.soften(task.Train, examples); err != nil {
+		return nil, err
+	}
+	task.taught = slices.ContainsFunc(examples, func(e Example) bool { return e.Scores != nil })
 	switch voteless := len(examples) - len(task.Train.answered()); {
 	case voteless == len(examples):
 		return nil, errors.New("the model predicts vote shares, and no example has votes")
@@ -133,7 +139,7 @@ func NewTaskFor(family Family, examples []Example, t Training) (*Task, error) {
 	}
 	task.dropTellingVotes()
 	if t.Balance && task.Kind != NoAnswer {
-		task.balance()
+		task.WeighRareLabels(1)
 	}
 	return task, nil
 }
@@ -145,9 +151,9 @@ type DevError struct{ Err error }
 func (e *DevError) Error() string { return "validation data: " + e.Err.Error() }
 func (e *DevError) Unwrap() error { return e.Err }
 
-// balance weighs rows by the inverse frequency of their labels, keeping the
-// mean weight at one. The ratio is bounded so that a stray label cannot rule the loss.
-func (t *Task) balance() {
+// WeighRareLabels weighs rows by a power of the inverse frequency of their labels, keeping
+// the mean weight at one. The ratio is bounded so that a stray label cannot rule the loss.
+func (t *Task) WeighRareLabels(power float64) {
 	const maxRatio = 100
 	counts := make([]float64, len(t.Labels))
 	for _, answer := range t.Train.Answers {
@@ -161,7 +167,7 @@ func (t *Task) balance() {
 		for _, i := range answered {
 			var rarity, shares float64
 			for label, share := range rows.Answers[i] {
-				rarity += float64(share) / max(counts[label], floor)
+				rarity += float64(share) / math.Pow(max(counts[label], floor), power)
 				shares += float64(share)
 			}
 			rows.Weights[i] = float32(rarity / shares)

@@ -22,6 +22,8 @@ type Text struct {
 	// Proportional says that in [nn.Trace] a token's slope times its vector is its share
 	// of the result, as in a transformer, so that explanations need not fade the tokens.
 	Proportional bool
+	// Words, if not nil, lists the whole words that it knows, the commonest first.
+	Words func() []string
 	// Length counts the tokens that Encode reads of a document. If it is nil, they are the Tokenizer's.
 	Length func(doc *Document) int
 	// Rate, unless it is zero, is the highest learning rate of the part's own

@@ -29,12 +29,13 @@ type Trained struct {
 	calibration calibrate.Calibration
 	experience  experience.Record
 	ratings     []float64
+	knows       func(text string) bool // or nil
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 func newTrained(scorer Scorer, target Target, c calibrate.Calibration, learned experience.Record) *Trained {
-	return &Trained{scorer, target, c, learned, target.Ratings()}
+	return &Trained{scorer, target, c, learned, target.Ratings(), nil}
 }
 
 // Restore rebuilds a model of the family from what [Trained.Save] saved.
@@ -95,6 +96,22 @@ func (m *Trained) Target() Target { return Target{m.target.Kind, m.Labels()} }
 
 // Labels returns the labels in order: as numbers if all are numbers, else as text.
 func (m *Trained) Labels() []string { return slices.Clone(m.target.Labels) }
+
+// Vocabulary returns the words that the model knows, or nil if it keeps no list of them.
+func (m *Trained) Vocabulary() *Vocabulary {
+	if listing, ok := m.scorer.(VocabularyScorer); ok {
+		return listing.Vocabulary()
+	}
+	return nil
+}
+
+// Within returns the model with the label [Unknown] for texts that it is not said to
+// know. The limit is not saved, nor passed on to a model that goes on from it.
+func (m *Trained) Within(knows func(text string) bool) *Trained {
+	limited := *m
+	limited.knows = knows
+	return &limited
+}
 
 // input is [Target.input] without an aspect, if the model is known to have learned none.
 // A transformer would read it as a second sentence that it has never seen.
@@ -165,7 +182,11 @@ func (m *Trained) prediction(w *workspace, row int) Prediction {
 			*p.Rating += rating * w.scores[i]
 		}
 	}
-	if m.target.Kind == MultiLabel {
+	if m.knows != nil && !m.knows(w.docs[row].Text) {
+		if p.Label = Unknown; m.target.Kind == MultiLabel {
+			p.Labels = []string{Unknown}
+		}
+	} else if m.target.Kind == MultiLabel {
 		p.Labels = append(make([]string, 0, 3), p.Label)
 		for i, threshold := range m.calibration.Thresholds {
 			if i != best && w.scores[i] > threshold {
@@ -188,7 +209,11 @@ func (m *Trained) Explain(ctx context.Context, doc Document) (Explanation, error
 	if !ok {
 		return Explanation{}, fmt.Errorf("a %T gives no explanations: %w", m.scorer.Family(), errors.ErrUnsupported)
 	}
-	evidence, err := explaining.Evidence(m.input(doc), slices.Index(m.target.Labels, p.Label))
+	label := slices.Index(m.target.Labels, p.Label)
+	if label < 0 {
+		label = slices.Index(m.target.Labels, p.Likeliest())
+	}
+	evidence, err := explaining.Evidence(m.input(doc), label)
 	if err != nil {
 		return Explanation{}, cmp.Or(ctx.Err(), withoutIndex(err))
 	}

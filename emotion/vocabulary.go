@@ -35,6 +35,33 @@ func (v *Vocabulary) ID(word string) (id int32, ok bool) { id, ok = v.ids[word];
 // Find is ID for a word in a buffer.
 func (v *Vocabulary) Find(word []byte) (id int32, ok bool) { id, ok = v.ids[string(word)]; return }
 
+// FindStretched is Find, which also takes "goood" for "good" and "baaad" for "bad".
+func (v *Vocabulary) FindStretched(word []byte) (id int32, ok bool) {
+	if id, ok = v.Find(word); ok {
+		return id, true
+	}
+	var buffer [32]byte
+	for _, keep := range [...]int{2, 1} {
+		short := buffer[:0]
+		for start, end := 0, 0; start < len(word); start = end {
+			for end < len(word) && word[end] == word[start] {
+				end++
+			}
+			if letter := word[start]; end-start > 2 && letter >= 'a' && letter <= 'z' {
+				start = end - keep
+			}
+			short = append(short, word[start:end]...)
+		}
+		if len(short) == len(word) {
+			break
+		}
+		if id, ok = v.Find(short); ok {
+			break
+		}
+	}
+	return id, ok
+}
+
 // Add returns the id of word, numbering it if it is new.
 func (v *Vocabulary) Add(word []byte) int32 {
 	id, ok := v.Find(word)

@@ -25,6 +25,7 @@ type Param struct {
 	Decay  float32 // L2 penalty, on top of the optimizer's weight decay
 	Rate   float32 // factor on the learning rate; 1 unless changed
 	Frozen bool    // training leaves it as it is
+	Fresh  int     // its last rows, which a model that goes on training has just gained
 
 	id     int
 	owner  *Params

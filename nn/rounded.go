@@ -81,6 +81,18 @@ func (s Scope) Stored(name string, rows, cols int) *Param {
 	return p
 }
 
+// Roundable is [Scope.Param] for a matrix that is kept as those of [Scope.Stored] are.
+func (s Scope) Roundable(name string, rows, cols int, init Init) *Param {
+	if s.saved {
+		return s.Stored(name, rows, cols)
+	}
+	p := s.Param(name, rows, cols, init)
+	if roundable(rows, cols) {
+		p.stored = stored{home: s.Store, key: name}
+	}
+	return p
+}
+
 // Round ends training: it keeps the matrices of [Scope.Stored], here and in
 // their store, in 8 bits for Int8 and otherwise in 16.
 func (p *Params) Round(precision Precision) {

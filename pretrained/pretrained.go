@@ -9,6 +9,7 @@ import (
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/pretrained/enemotion"
 	"github.com/affect/affect/pretrained/enpolarity"
+	"github.com/affect/affect/pretrained/zhemotion"
 	"github.com/affect/affect/pretrained/zhpolarity"
 )
 
@@ -28,6 +29,11 @@ func Models() []Info {
 		},
 		{"zh-polarity", "Positive, neutral or negative, for Chinese in either script", zhpolarity.Card, zhpolarity.Load},
 		{"en-polarity", "Positive, neutral or negative, for English", enpolarity.Card, enpolarity.Load},
+		{
+			"emotion", "zh-emotion or en-emotion, by the script of each text", zhemotion.Card + "\n" + enemotion.Card,
+			func() (emotion.Model, error) { return Emotion{}, nil },
+		},
+		{"zh-emotion", "Anger, disgust, fear, joy, sadness, surprise or neutral, for Chinese", zhemotion.Card, zhemotion.Load},
 		{"en-emotion", "Anger, disgust, fear, joy, sadness, surprise or neutral, for English", enemotion.Card, enemotion.Load},
 	}
 }

@@ -200,6 +200,9 @@ func New(ctx context.Context, model emotion.Model, rows iter.Seq2[dataset.Row, e
 		return nil, err
 	}
 	r := &Report{Title: o.Title, Language: cmp.Or(o.Language, t.language()), Labels: t.labels, Blank: t.blank, Overall: t.overall.shares(t.labels)}
+	if r.Overall.Rows == 0 && r.Overall.Unknown > 0 {
+		return nil, errors.New("the model does not know the language of any of the texts")
+	}
 	r.Timeline = t.timeline(o.Period)
 	s := &survey{rows: t.sample.shuffled(), report: r, progress: o.Progress}
 	r.Sampled = len(s.rows)

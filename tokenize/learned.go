@@ -3,6 +3,7 @@ package tokenize
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/fold"
@@ -17,6 +18,8 @@ import (
 type Learned struct {
 	MinCount int    `yaml:"min_count" default:"30" min:"2" max:"1000000" help:"fewest uses of a word of several characters"`
 	Form     string `yaml:"form" oneof:"v1" help:"v1 normalises text as models in version 1 files do"`
+	// Known are further words to cut by, however rare they are in the texts.
+	Known *emotion.Vocabulary `yaml:"-"`
 
 	words *wordList
 }
@@ -56,11 +59,25 @@ func (l Learned) Choose(texts iter.Seq[string]) (emotion.Tokenizer, error) {
 			break
 		}
 	}
-	l.words = newWordList(sample.frequentStrings(l.MinCount))
+	l.words = l.list(sample.frequentStrings(l.MinCount))
 	for range recounts {
-		l.words = newWordList(sample.uses(l.words, l.MinCount))
+		l.words = l.list(sample.uses(l.words))
 	}
+	l.Known = nil
 	return l, nil
+}
+
+// list keeps the frequent words, and adds the known ones.
+func (l Learned) list(counter *emotion.Counter) *wordList {
+	if l.Known != nil {
+		for _, word := range l.Known.Words() {
+			if !strings.ContainsFunc(word, func(r rune) bool { return !fold.IsHan(r) }) && word != "" {
+				id := counter.Count([]byte(word), 0)
+				counter.Counts[id] = max(counter.Counts[id], int64(l.MinCount))
+			}
+		}
+	}
+	return newWordList(counter.Frequent(l.MinCount, counter.Len()))
 }
 
 // Pack saves the words in a model.
@@ -89,7 +106,7 @@ func (h *hanRuns) Cut(run []byte, sizes []int) ([]int, error) {
 }
 
 // frequentStrings counts strings by rising length, and extends only frequent ones.
-func (h *hanRuns) frequentStrings(minCount int) (words []string, counts []int64) {
+func (h *hanRuns) frequentStrings(minCount int) *emotion.Counter {
 	var counter emotion.Counter
 	var starts []int
 	for length := 1; length <= longestWord; length++ {
@@ -107,11 +124,11 @@ func (h *hanRuns) frequentStrings(minCount int) (words []string, counts []int64)
 			}
 		}
 	}
-	return counter.Frequent(minCount, counter.Len())
+	return &counter
 }
 
 // uses counts the words that a list cuts the runs into.
-func (h *hanRuns) uses(list *wordList, minCount int) (words []string, counts []int64) {
+func (h *hanRuns) uses(list *wordList) *emotion.Counter {
 	var counter emotion.Counter
 	var sizes []int
 	for _, run := range h.runs {
@@ -121,5 +138,5 @@ func (h *hanRuns) uses(list *wordList, minCount int) (words []string, counts []i
 			run = run[size:]
 		}
 	}
-	return counter.Frequent(minCount, counter.Len())
+	return &counter
 }

@@ -67,3 +67,11 @@ func FuzzLearned(f *testing.F) {
 }
 
 func BenchmarkLearned(b *testing.B) { tokentest.Benchmark(b, learned(b), tokentest.Chinese) }
+
+func TestLearnedCutsByKnownWordsThatTheTextsLack(t *testing.T) {
+	tokenizer, err := tokenize.Learned{Known: emotion.NewVocabulary([]string{"怒火中烧", "", "ok"})}.Choose(slices.Values([]string{"房间很小"}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tokentest.Expect(t, tokenizer, map[string]string{"我怒火中烧ok": "我 怒火中烧 ok"})
+}

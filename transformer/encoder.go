@@ -70,7 +70,8 @@ func (e Encoder) text(b *emotion.Builder) (emotion.Text, error) {
 		e.Checkpoint = "" // a path means nothing elsewhere, and may be private
 	}
 	return emotion.Text{
-		Width: m.config.Width, Tokenizer: m, Window: keptWindows * m.window, Fields: []string{"aspect"}, Rate: e.Rate, Settled: e, Proportional: true,
+		Width: m.config.Width, Tokenizer: m, Words: m.wholeWords, Window: keptWindows * m.window, Fields: []string{"aspect"},
+		Rate: e.Rate, Settled: e, Proportional: true,
 		Encode: func(b *emotion.Batch, _ *nn.Value) (*nn.Value, error) { return m.vectors(b), nil },
 		Length: func(doc *emotion.Document) int { return len(m.read([]emotion.Document{*doc}, m.window).ids) },
 	}, nil
@@ -89,7 +90,6 @@ func (m *model) vectors(b *emotion.Batch) *nn.Value {
 	encode := func(g *nn.Graph, in input) *nn.Value {
 		return m.encode(g, b.Watch(g, g.Lookup(m.words, in.ids), in.words), in)
 	}
-	learns := func(p *nn.Param) bool { return !p.Frozen }
 	if !b.Recording() || b.Training() && !slices.ContainsFunc(m.params, learns) {
 		return b.Constant(func() *nn.Value { return m.predict(b.Graph, in) })
 	}

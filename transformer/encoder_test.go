@@ -137,3 +137,17 @@ func TestEncoderErrors(t *testing.T) {
 		t.Errorf("with no head: %v", err)
 	}
 }
+
+func TestFrozenLowerLayersChangeNothingAboveThem(t *testing.T) {
+	folder := checkpointtest.Write(t, checkpointtest.Spec{})
+	// The second run's lower layers pass gradients down, but learn too slowly to move.
+	var scores [2]float64
+	for i, how := range []string{"frozen: true", "rate: 0.000001"} {
+		groups := "optimizer.groups=[{name: text.embeddings, " + how + "}, {name: text.encoder.layer.0, " + how + "}]"
+		model := fineTune(t, folder, aspects[:2], emotion.Training{Epochs: 30}, groups, "optimizer.clip=1000", "optimizer.precision=float32", "precision=float32")
+		scores[i] = must(model.Predict(t.Context(), aspects[0].Document)).Scores["yes"]
+	}
+	if difference := scores[0] - scores[1]; max(difference, -difference) > 0.01 || scores[0] < 0.6 {
+		t.Errorf("the scores are %v", scores)
+	}
+}

@@ -12,6 +12,8 @@
 package transformer
 
 import (
+	"slices"
+
 	"github.com/affect/affect/checkpoint"
 	"github.com/affect/affect/checkpoint/tokenizer"
 	"github.com/affect/affect/nn"
@@ -40,6 +42,7 @@ type layer struct {
 	qkv, output             nn.Projection
 	feedForward             nn.FeedForward
 	attentionNorm, feedNorm nn.LayerNorm
+	paramsBelow             []*nn.Param // its own, and all that come before it
 }
 
 // attend is where the tokens of a window meet.
@@ -64,10 +67,17 @@ func (m *model) embed(g *nn.Graph, words *nn.Value, in input) *nn.Value {
 
 // encode returns a vector for each window.
 func (m *model) encode(g *nn.Graph, words *nn.Value, in input) *nn.Value {
-	states := func(layers []layer) *nn.Value {
-		return g.Stack(m.embed(g, words, in), len(layers), func(i int, x *nn.Value) *nn.Value {
+	through := func(layers []layer, x *nn.Value) *nn.Value {
+		return g.Stack(x, len(layers), func(i int, x *nn.Value) *nn.Value {
 			return layers[i].update(g, x, layers[i].attend(g, x, in.windows))
 		})
+	}
+	states := func(layers []layer) *nn.Value {
+		fixed := fixedLayers(g, layers)
+		if fixed == 0 {
+			return through(layers, m.embed(g, words, in))
+		}
+		return through(layers[fixed:], g.Constant(func() *nn.Value { return through(layers[:fixed], m.embed(g, words, in)) }))
 	}
 	if m.pool == PoolMean {
 		return g.Mean(states(m.layers), in.windows)
@@ -80,6 +90,16 @@ func (m *model) encode(g *nn.Graph, words *nn.Value, in input) *nn.Value {
 	}
 	return x
 }
+
+// fixedLayers counts the layers at the bottom that need no gradients, as nothing in or under them learns.
+func fixedLayers(g *nn.Graph, layers []layer) (n int) {
+	for g.Training() && n < len(layers) && !slices.ContainsFunc(layers[n].paramsBelow, learns) {
+		n++
+	}
+	return n
+}
+
+func learns(p *nn.Param) bool { return !p.Frozen }
 
 var headActivations = map[checkpoint.Activation]nn.RowFunc{checkpoint.Tanh: nn.Tanh, checkpoint.ReLU: nn.ReLU}
 

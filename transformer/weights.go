@@ -117,6 +117,7 @@ func (m *model) findParams(s nn.Scope) {
 			},
 			feedNorm: norm(name + "output"),
 		})
+		m.layers[i].paramsBelow = m.params
 	}
 	if m.pool == PoolHead {
 		m.pooler = dense("pooler.dense", c.Width, c.Width)

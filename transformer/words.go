@@ -1,6 +1,8 @@
 package transformer
 
 import (
+	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -34,6 +36,22 @@ func insideWord(text string, at int) bool {
 			!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 	}
 	return joins(utf8.DecodeLastRuneInString(text[:at])) && joins(utf8.DecodeRuneInString(text[at:]))
+}
+
+// wholeWords lists the tokens that are words of their own, without the mark of a space.
+func (m *model) wholeWords() (words []string) {
+	var tokens tokenizer.Tokens
+	for id := range int32(m.tokenizer.Size()) {
+		word := strings.TrimLeft(m.tokenizer.Piece(id), "▁Ġ")
+		if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
+			continue
+		}
+		tokens.Reset()
+		if m.tokenizer.Append(&tokens, " "+word); slices.Contains(tokens.IDs, id) {
+			words = append(words, word)
+		}
+	}
+	return words
 }
 
 // Tokenize implements [emotion.Tokenizer], with the words of [groupWords] in the

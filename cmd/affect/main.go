@@ -35,6 +35,7 @@ type verbs struct {
 	Report     reportCmd     `cmd:"" help:"Sum up a file of texts as a page of findings."`
 	Suspects   suspectsCmd   `cmd:"" help:"Find the labels that are most likely wrong."`
 	Eval       evalCmd       `cmd:"" help:"Measure or compare models, or cross-validate presets."`
+	Distill    distillCmd    `cmd:"" help:"Teach a small, fast network what a large model knows."`
 	Models     modelsCmd     `cmd:"" help:"List presets, parts and ready models, or describe one."`
 	Embed      embedCmd      `cmd:"" help:"Give texts vectors; train, query and convert word vectors."`
 	Lexicon    lexiconCmd    `cmd:"" help:"Learn opinion words from texts, and score texts with them."`

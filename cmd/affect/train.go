@@ -52,19 +52,29 @@ func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
 	lesson.From, lesson.Threads, lesson.Resume = from, int(cmd.Threads), cmd.Out+".resume"
 
 	model, err := family.Fit(ctx, lesson.data.Examples, lesson.Training)
+	if err == nil {
+		times.report(c, emotion.FieldsOf(model))
+	}
+	return lesson.save(ctx, c, cmd.Out, model, err, began)
+}
+
+// save ends a run, which gave the model or the error or, if it was interrupted, both.
+func (l *lesson) save(ctx context.Context, c *console, out string, model emotion.Model, err error, began time.Time) error {
 	if model != nil && err != nil && ctx.Err() != nil {
-		return saveInterrupted(cmd.Out, model)
+		return saveInterrupted(out, model)
 	}
-	if err := lesson.review(err); err != nil {
+	if err := l.review(err); err != nil {
 		return err
 	}
-	times.report(c, emotion.FieldsOf(model))
-	if err := registry.SaveFile(cmd.Out, model); err != nil {
+	if err := registry.SaveFile(out, model); err != nil {
 		return err
 	}
-	lesson.DiscardState()
-	c.noticef("saved %s: %d labels from %d rows in %v",
-		cmd.Out, len(model.Labels()), len(lesson.data.Examples), time.Since(began).Round(10*time.Millisecond))
+	l.DiscardState()
+	source := fmt.Sprint(len(l.data.Examples), " rows")
+	if len(l.data.Examples) == 0 {
+		source = "unlabelled text"
+	}
+	c.noticef("saved %s: %d labels from %s in %v", out, len(model.Labels()), source, time.Since(began).Round(10*time.Millisecond))
 	return nil
 }
 

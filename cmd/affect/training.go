@@ -93,7 +93,9 @@ func (f *trainingFlags) prepare(ctx context.Context, c *console, paths files, o 
 	modelLabels := o.Labels
 	o.Labels = f.spellings(modelLabels)
 	var err error
-	if l.data, err = c.readAll(ctx, paths, o); err != nil {
+	if l.data, l.dev = new(dataset.Set), new(dataset.Set); paths == nil {
+		l.paths = f.Unlabeled
+	} else if l.data, err = c.readAll(ctx, paths, o); err != nil {
 		return nil, err
 	}
 	if blank := l.data.UnlabeledTexts(); blank != nil && l.Unlabeled != nil {
@@ -102,7 +104,6 @@ func (f *trainingFlags) prepare(ctx context.Context, c *console, paths files, o 
 		l.Unlabeled = blank
 		l.usedUnlabeled.Store(true) // no flag would have been given in vain
 	}
-	l.dev = new(dataset.Set)
 	if f.Dev != nil {
 		o.Labels = slices.Concat(o.Labels, l.data.Labels())
 		if l.dev, err = c.readAll(ctx, f.Dev, o); err != nil {

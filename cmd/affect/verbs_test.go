@@ -229,7 +229,7 @@ func TestVerbsAgreeOnFlagsAndDefaults(t *testing.T) {
 }
 
 func TestWrongNamesAreFoundEarlyAndListTheRightOnes(t *testing.T) {
-	affect(t, "", "predict", "--model", "en-emotions", "hi").expect(t, exitUsage, "zh-polarity, en-polarity, en-emotion")
+	affect(t, "", "predict", "--model", "en-emotions", "hi").expect(t, exitUsage, "zh-polarity, en-polarity, emotion, zh-emotion, en-emotion")
 	if _, r := trainCounts(t, englishSample, "--model", "lsmt"); strings.Contains(r.expect(t, exitUsage, "lstm").log, "import") {
 		t.Errorf("a misspelt preset is blamed on an import: %s", r.log)
 	}

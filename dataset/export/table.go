@@ -73,7 +73,7 @@ func (t *tableLayout) appendRow(to []byte, r *Result) []byte {
 	if p.Rating != nil {
 		rating = strconv.FormatFloat(*p.Rating, 'f', 2, 64)
 	}
-	cells := append(appendIf(nil, t.id, r.Row.ID), label, strconv.FormatFloat(p.Scores[p.Label], 'f', 3, 64))
+	cells := append(appendIf(nil, t.id, r.Row.ID), label, strconv.FormatFloat(p.Scores[p.Likeliest()], 'f', 3, 64))
 	cells = appendIf(cells, t.rating, rating)
 	carried, _ := line(&r.Row, t.carried)
 	for i, value := range carried {

@@ -16,6 +16,8 @@ type Record struct {
 	Rows   float64   `json:"rows"`
 	Mix    []float64 `json:"mix,omitempty"` // each label's share of the rows; empty if unknown
 	Fields []string  `json:"fields,omitempty"`
+	// Whole says that most rows had no aspect, so that a text without one lacks nothing.
+	Whole bool `json:"whole,omitzero"`
 	// Complete says that the record goes back to the model's first rows.
 	Complete bool `json:"complete"`
 	// Interrupted says that the last run was stopped early.
@@ -37,6 +39,8 @@ type Lesson struct {
 	Keys   []split.Row
 	Mix    []float64
 	Fields []string
+	Whole  bool // as in a Record
+	Taught bool // the answers were a teacher's, of which there can be any number
 }
 
 // Mix returns the weighted mean of the answers.
@@ -75,7 +79,9 @@ func (r Record) After(lesson Lesson, plan Plan) Record {
 	}
 	r.Fields = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Fields, lesson.Fields))))
 	if r.Rows == 0 {
-		r.Rows, r.Mix = float64(len(lesson.Keys)), lesson.Mix
+		if r.Rows, r.Mix, r.Whole = float64(len(lesson.Keys)), lesson.Mix, lesson.Whole; lesson.Taught {
+			r.Rows = min(r.Rows, Unknown().Rows)
+		}
 		return r
 	}
 	if r.Rows += plan.worth; r.Complete {

@@ -84,6 +84,7 @@ func (j Job) Run(ctx context.Context) (trained bool, err error) {
 		return false, err
 	}
 	r.best.swap(r.Params)
+	r.first.takeFresh(r.Params)
 	r.first.approach(r.Params, float32(r.Trust))
 	r.first.swap(r.Params)
 	if r.Finished = err == nil; r.Finished { // other members of a blend may be still to come

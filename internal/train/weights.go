@@ -20,6 +20,16 @@ func (w *weights) take(params *nn.Params) {
 	}
 }
 
+// takeFresh copies the rows that are new, and so have nothing to forget.
+func (w weights) takeFresh(params *nn.Params) {
+	for i, own := range w {
+		if p := params.List[i]; own != nil {
+			old := len(own) - p.Fresh*p.Cols
+			copy(own[old:], p.Data[old:])
+		}
+	}
+}
+
 // approach moves w towards the parameters, by a share of the way.
 func (w weights) approach(params *nn.Params, share float32) {
 	for i, own := range w {

@@ -19,7 +19,7 @@ var Card string
 //go:embed model.affect
 var file string
 
-var model = embedded.New(file)
+var model = embedded.New(file, embedded.Chinese)
 
 // Load returns the model, which is read only once.
 func Load() (emotion.Model, error) { return model() }

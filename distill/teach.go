@@ -1,0 +1,96 @@
+package distill
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/affect/affect/emotion"
+)
+
+// teach gives each example the teacher's scores, mixed with its own answer if it has one.
+// Of the texts in a language that the teacher does not know, only those with an answer stay.
+func (l Learner) teach(ctx context.Context, examples []emotion.Example, t emotion.Training) (taught []emotion.Example, _ error) {
+	labels, docs := l.Teacher.Labels(), make([]emotion.Document, len(examples))
+	for i, e := range examples {
+		for _, label := range given(e) { // before the teacher's long work
+			if !slices.Contains(labels, label) {
+				return nil, &emotion.DocumentError{Index: i, Err: fmt.Errorf("label %q is not one of the teacher's: %s", label, strings.Join(labels, ", "))}
+			}
+		}
+		docs[i] = e.Document
+	}
+	predictions, err := inBatches(ctx, docs, t, "the teacher reads the texts", l.Teacher.PredictBatch)
+	if err != nil {
+		return nil, err
+	}
+	trained, _ := l.Teacher.(*emotion.Trained)
+	votes := trained != nil && trained.Target().Kind == emotion.VoteShares
+	for i, p := range predictions {
+		e, shares := &examples[i], make([]float32, len(labels))
+		answered := votes && e.VoteShares(labels, shares)
+		for _, label := range given(*e) {
+			shares[slices.Index(labels, label)], answered = 1, true
+		}
+		_, understood := p.Scores[p.Label]
+		if !understood && !answered {
+			continue
+		}
+		if e.Scores = p.Scores; answered {
+			for column, label := range labels {
+				if own := float64(shares[column]); understood {
+					e.Scores[label] = (e.Scores[label] + own) / 2
+				} else {
+					e.Scores[label] = own
+				}
+			}
+		}
+		// The form of the answer tells the student what kind of model it is.
+		switch {
+		case votes:
+			e.Label, e.Labels, e.Votes = "", nil, e.Scores
+		case p.Labels != nil:
+			e.Label, e.Labels = "", []string{p.Likeliest()}
+		case len(given(*e)) > 1:
+			return nil, &emotion.DocumentError{Index: i, Err: errors.New("it has several labels, and the teacher predicts one")}
+		default:
+			e.Label, e.Labels = p.Likeliest(), nil
+		}
+		taught = append(taught, *e)
+	}
+	if len(taught) == 0 {
+		return nil, errors.New("the teacher does not know the language of the texts")
+	}
+	if left := len(examples) - len(taught); left > 0 {
+		t.Noticef("%d texts are in a language that the teacher does not know, and are left out", left)
+	}
+	t.Noticef("the student learns %d texts", len(taught))
+	return taught, nil
+}
+
+func given(e emotion.Example) []string {
+	if e.Label == "" {
+		return e.Labels
+	}
+	return append([]string{e.Label}, e.Labels...)
+}
+
+// inBatches applies a method of the teacher to all the documents, and reports its progress.
+func inBatches[T any](ctx context.Context, docs []emotion.Document, t emotion.Training, stage string,
+	ask func(context.Context, []emotion.Document) ([]T, error),
+) (all []T, _ error) {
+	for batch := range slices.Chunk(docs, 1024) {
+		t.Report(emotion.Progress{Stage: stage, Done: len(all), Total: len(docs)})
+		answers, err := ask(ctx, batch)
+		if bad, ok := errors.AsType[*emotion.DocumentError](err); ok {
+			return nil, &emotion.DocumentError{Index: len(all) + bad.Index, Err: bad.Err}
+		} else if err != nil {
+			return nil, err
+		}
+		all = append(all, answers...)
+	}
+	t.Report(emotion.Progress{Stage: stage, Done: len(all), Total: len(docs), Result: "done"})
+	return all, nil
+}
