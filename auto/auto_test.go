@@ -99,8 +99,8 @@ func TestValidationRowsDecideWhetherWordOrderMatters(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if words, ok := b.Members[3].(linear.NGram); (ok && words.Words == 1) != topical {
-			t.Errorf("told by %q, the member after the ready ones is %+v", cues, b.Members[3])
+		if words, ok := b.Members[1].(linear.NGram); (ok && words.Words == 1) != topical {
+			t.Errorf("told by %q, the second member is %+v", cues, b.Members[1])
 		}
 	}
 }

@@ -72,12 +72,14 @@ func (p *planner) plan(ctx context.Context) error {
 		p.task.Noticef("no network is trained, as there is no text to read")
 		return nil
 	}
-	if err := p.addKnowledge(ctx); err != nil {
-		return err
-	}
 	topical := false
 	if p.long() && p.left > 0 && p.folds() == 0 {
 		if topical, err = p.wordsSuffice(ctx, p.task, p.survey); err != nil {
+			return err
+		}
+	}
+	if !topical { // the ready models know feeling, not subjects
+		if err := p.addKnowledge(ctx); err != nil {
 			return err
 		}
 	}

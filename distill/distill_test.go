@@ -44,7 +44,10 @@ func rows(first, last int) (examples []emotion.Example) {
 
 func texts(examples []emotion.Example) func(yield func(string, error) bool) {
 	return func(yield func(string, error) bool) {
-		for i := 0; i < len(examples) && yield(examples[i].Text, nil); i++ {
+		for _, e := range examples {
+			if !yield(e.Text, nil) {
+				return
+			}
 		}
 	}
 }

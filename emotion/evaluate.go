@@ -98,7 +98,10 @@ func (t *Task) Cut(rows Rows, folds int) iter.Seq2[[]int, []int] {
 	plan := split.Plan{Labels: len(t.Labels), Shares: slices.Repeat([]float64{1 / float64(folds)}, folds), Seed: t.Seed}
 	parts := plan.CutAmong(t.keysOf(rows, t.Threads), rows.answered())
 	return func(yield func(held, kept []int) bool) {
-		for fold := 0; fold < folds && yield(placesOf(parts, fold)); fold++ {
+		for fold := range folds {
+			if !yield(placesOf(parts, fold)) {
+				return
+			}
 		}
 	}
 }

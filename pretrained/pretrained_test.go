@@ -117,7 +117,7 @@ func TestAspectsAndSigns(t *testing.T) {
 func TestOtherLanguagesAreUnknown(t *testing.T) {
 	foreign := map[string]string{}
 	for _, text := range []string{
-		"Das Zimmer war leider viel zu klein", "La chambre était vraiment sale", "La comida estaba muy fría",
+		"Das Zimmer war leider viel zu klein", "Le lit était vraiment sale", "La comida estaba muy fría",
 		"Номер был очень грязный", "部屋がとても狭かったです", "방이 너무 좁았어요",
 	} {
 		foreign[text] = emotion.Unknown
