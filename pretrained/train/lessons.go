@@ -73,8 +73,8 @@ func (c *course) add(text string, answer scores) {
 }
 
 func (c *course) addReal(text string, answer scores) {
-	const short, clear = 90, 0.7
-	if c.add(c.restop(text), answer); len(text) <= short && answer[answer.top()] > clear {
+	const short, sure = 90, 0.7
+	if c.add(c.restop(text), answer); len(text) <= short && answer[answer.top()] > sure {
 		c.short[answer.top()] = append(c.short[answer.top()], c.q.example(text, answer))
 	}
 }
