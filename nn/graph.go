@@ -34,7 +34,7 @@ const (
 // processor with no fast form of a precision uses Float32 instead.
 type Precision = kernel.Precision
 
-// The precisions. A pass that learns cannot ask for Int8, but see [Projection].
+// The precisions. A pass that learns cannot ask for Int8, but that stands in for BFloat16 where the processor lacks it.
 const (
 	Float32  = kernel.Float32
 	BFloat16 = kernel.BFloat16

@@ -9,12 +9,21 @@ const (
 	packings   = rotated + 1
 )
 
-// smallProduct is the size of weights below which rounding costs more than it saves.
-const smallProduct = 2048
+// Rounding costs more than it saves on weights smaller than smallProduct, and
+// in training, where it also rotates and transposes, on those with a side below narrowProduct.
+const smallProduct, narrowProduct = 2048, 128
+
+// learnsInInt8 reports whether rotated Int8 products with w stand in for a BFloat16 that the processor lacks.
+func (g *Graph) learnsInInt8(w *Param) bool {
+	return g.pass.Gradients != nil && g.pass.Precision.Learning() == Int8 && min(w.Rows, w.Cols) >= narrowProduct
+}
 
 func (g *Graph) precisionFor(w *Param) Precision {
 	if w.Rows*w.Cols < smallProduct {
 		return Float32
+	}
+	if g.learnsInInt8(w) {
+		return Int8
 	}
 	if w.rounded != nil && g.Training() { // float32 would double the memory, for weights that are not exact
 		return BFloat16.Supported()
@@ -69,7 +78,12 @@ func (g *Graph) MultiplyBack(dx, dy Matrix, w *Param) {
 	kernel.AddProduct(dx, dy, g.transpose(w), &g.scratch)
 }
 
-func (g *Graph) packed(w *Param) *kernel.Packed { return w.packing(int(g.precisionFor(w)), &g.scratch) }
+func (g *Graph) packed(w *Param) *kernel.Packed {
+	if g.learnsInInt8(w) {
+		return w.packing(rotated, &g.scratch)
+	}
+	return w.packing(int(g.precisionFor(w)), &g.scratch)
+}
 
 func (g *Graph) transpose(w *Param) *kernel.Packed {
 	return w.packing(transposed+int(g.precisionFor(w)), &g.scratch)

@@ -3,8 +3,7 @@ package nn
 import "github.com/affect/affect/internal/kernel"
 
 // Projection is the RowFunc x·Wᵀ + B. It is [Linear] with a row of W for each
-// output, as checkpoints hold it. Its Int8 products survive outliers in x,
-// and in training they stand in for BFloat16 where the processor lacks it.
+// output, as checkpoints hold it. Its Int8 products survive outliers in x.
 type Projection struct{ W, B *Param }
 
 // Width implements [RowFunc].
@@ -23,30 +22,15 @@ func (p *Projection) Rows(g *Graph, x *Value) *Value {
 	return y
 }
 
-func (p *Projection) precision(g *Graph) Precision {
-	if g.pass.Gradients != nil && g.pass.Precision.Learning() == Int8 && p.W.Rows*p.W.Cols >= smallProduct {
-		return Int8
-	}
-	return g.precisionFor(p.W)
-}
-
 func (p *Projection) forward(g *Graph, y, x Matrix) {
-	kernel.Product(y, x, p.W.packing(transposed+int(p.precision(g)), &g.scratch), p.B.Data, &g.scratch)
-}
-
-// backward is W as the right factor of gradients.
-func (p *Projection) backward(g *Graph) *kernel.Packed {
-	if p.precision(g) == Int8 {
-		return p.W.packing(rotated, &g.scratch)
-	}
-	return g.packed(p.W)
+	kernel.Product(y, x, g.transpose(p.W), p.B.Data, &g.scratch)
 }
 
 func (p *Projection) back(g *Graph, x *Value, dy Matrix) {
 	if dx, ok := x.untouchedGrad(); ok {
-		kernel.Product(dx, dy, p.backward(g), nil, &g.scratch)
+		kernel.Product(dx, dy, g.packed(p.W), nil, &g.scratch)
 	} else {
-		kernel.AddProduct(dx, dy, p.backward(g), &g.scratch)
+		kernel.AddProduct(dx, dy, g.packed(p.W), &g.scratch)
 	}
 }
 
@@ -55,7 +39,7 @@ func (p *Projection) learn(g *Graph, x, dy Matrix) {
 		return
 	}
 	if !p.W.Frozen {
-		kernel.AddTransposedProduct(g.Gradient(p.W), dy, x, p.precision(g), &g.scratch)
+		kernel.AddTransposedProduct(g.Gradient(p.W), dy, x, g.precisionFor(p.W), &g.scratch)
 	}
 	g.learnBias(p.B, dy)
 }
@@ -103,7 +87,7 @@ func (f *FeedForward) Rows(g *Graph, x *Value) *Value {
 		g.OnBackward(func() {
 			dy, dSums := y.Grad(), g.Matrix(x.Rows, width)
 			for from, to := range kernel.Blocks(x.Rows) {
-				kernel.Product(dSums.Slice(from, to), dy.Slice(from, to), f.Down.backward(g), nil, &g.scratch)
+				kernel.Product(dSums.Slice(from, to), dy.Slice(from, to), g.packed(f.Down.W), nil, &g.scratch)
 				f.Gating.Grad(dSums.Data[from*width:to*width], sums.Data[from*width:])
 			}
 			f.Down.learn(g, sums, dy) // they have become the middle
