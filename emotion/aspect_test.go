@@ -2,13 +2,16 @@ package emotion_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/affect/affect/embeddings"
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/encoders"
 	"github.com/affect/affect/registry"
 	"github.com/affect/affect/tokenize"
 )
@@ -86,5 +89,22 @@ func TestGoingOnTellsOfAspectsThatTheModelCannotRead(t *testing.T) {
 		if fitNetwork(t, smallNetwork(), asked, training); strings.Contains(said, "does not read") != blind {
 			t.Errorf("from a model that learned no aspects (%v), it said:\n%s", blind, said)
 		}
+	}
+}
+
+func TestRowsWithAndWithoutAspectsScoreAsTheyDoAlone(t *testing.T) {
+	net := smallNetwork()
+	net.Tokenizer, net.Words, net.Precision = tokenize.Unicode{}, embeddings.Table{Dim: 48, Start: "random", Compact: true}, "int8"
+	net.Sentence, net.Document = encoders.GRU{Units: 32}, nil
+	examples := disagreeing(20, 1, "")
+	scorer := fitNetwork(t, net, examples, emotion.Training{AllRows: true, Epochs: 1}).(*emotion.Trained).Scorer()
+	docs := []emotion.Document{examples[0].Document, {Text: examples[0].Text}, {Text: "bad wine"}, examples[3].Document}
+	together, alone := make([]float32, 2*len(docs)), make([]float32, 2*len(docs))
+	err := scorer.Score(docs, together)
+	for i := range docs {
+		err = errors.Join(err, scorer.Score(docs[i:i+1], alone[2*i:][:2]))
+	}
+	if err != nil || !slices.Equal(together, alone) || together[0] == together[2] {
+		t.Errorf("together %v, alone %v: %v", together, alone, err)
 	}
 }

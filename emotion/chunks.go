@@ -133,13 +133,16 @@ func cutChunks(docs []Document) [][]int {
 
 // chunkOrder sorts the indices of docs by a counting sort, and sums their sizes.
 func chunkOrder(docs []Document) (order []int, total int) {
-	const lengthClasses = 64 // two for each power of two
+	const lengthClasses = 2 * 64 // two for each power of two, with an aspect and without
 	classes, starts := make([]int32, len(docs)), make([]int, lengthClasses+1)
 	articles := map[string]int{}
 	for i := range docs {
 		size := docs[i].size()
 		total += size
 		class := lengthClasses - 1 - bits.Len64(uint64(size)*uint64(size))
+		if hasAspect(docs[i]) { // see network.predict
+			class -= lengthClasses / 2
+		}
 		if article := docs[i].Article; article != "" {
 			if class = articles[article]; class == 0 {
 				class = len(starts) - 1

@@ -178,31 +178,38 @@ func (b *Batch) logits() (*nn.Value, error) {
 	return b.net.head.Logits(b.Graph, x), nil
 }
 
-// Score implements [Scorer].
-func (net *network) Score(docs []Document, logits []float32) error {
+// predict gives use the rows that a pass finds for docs, in order. Only documents without an
+// aspect can use per-word tables, which round less, so the two kinds never share a pass.
+func (net *network) predict(docs []Document, find func(*Batch) (*nn.Value, error), use func(row []float32)) error {
 	b := batches.Get().(*Batch)
 	defer b.release()
-	b.start(net, docs, nn.Pass{Precision: net.precision})
-	y, err := b.logits()
-	if err != nil {
-		return err
-	}
-	for i := range docs {
-		copy(logits[i*y.Cols:], y.Row(i))
+	for len(docs) > 0 {
+		alike := 1
+		for alike < len(docs) && hasAspect(docs[alike]) == hasAspect(docs[0]) {
+			alike++
+		}
+		b.start(net, docs[:alike], nn.Pass{Precision: net.precision})
+		y, err := find(b)
+		if err != nil {
+			return err
+		}
+		for i := range alike {
+			use(y.Row(i))
+		}
+		docs = docs[alike:]
 	}
 	return nil
 }
 
+// Score implements [Scorer].
+func (net *network) Score(docs []Document, logits []float32) error {
+	return net.predict(docs, (*Batch).logits, func(row []float32) { logits = logits[copy(logits, row):] })
+}
+
 // Embed implements [VectorScorer].
-func (net *network) Embed(docs []Document) ([][]float32, error) {
-	b := batches.Get().(*Batch)
-	defer b.release()
-	b.start(net, docs, nn.Pass{Precision: net.precision})
-	x, err := b.vectors()
-	if err != nil {
-		return nil, err
-	}
-	return slices.Collect(slices.Chunk(slices.Clone(x.Data().Data), x.Cols)), nil
+func (net *network) Embed(docs []Document) (vectors [][]float32, err error) {
+	err = net.predict(docs, (*Batch).vectors, func(row []float32) { vectors = append(vectors, slices.Clone(row)) })
+	return vectors, err
 }
 
 // Fields implements [FieldReader].

@@ -144,7 +144,7 @@ func (r *Reader) encodePage(b *Batch, g *nn.Graph, p *page, condition *nn.Value,
 		b.attach(g, &s, p.skipped)
 		defer b.probe.collectTrees(p.skipped)
 	}
-	if r.aspects != nil {
+	if r.aspects != nil && (g.Training() || slices.ContainsFunc(b.Docs, hasAspect)) { // marks rule out per-word tables
 		s.Vectors = r.aspects.apply(g, s.Vectors, lasting(p.marks))
 	}
 	vectors := encodeInBlocks(g, r.sentence, s)

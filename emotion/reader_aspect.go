@@ -43,6 +43,8 @@ func newAspectMarks(b *Builder) (*aspectMarks, error) {
 	return &aspectMarks{NewVocabulary(names), b.Param("gains", rows, b.Words.Width, fade), b.Param("shifts", rows, b.Words.Width, nn.Uniform(0.1))}, nil
 }
 
+func hasAspect(doc Document) bool { return doc.Aspect != "" }
+
 func findCategories(b *Builder) error {
 	const fewestRows, most = 2, 1000
 	var (

@@ -12,14 +12,14 @@ const None int32 = -1
 // Lookup returns the rows of p at ids. A parameter that is looked up learns
 // only in those rows, and must not be used in any other way.
 func (g *Graph) Lookup(p *Param, ids []int32) *Value {
-	if p.rounded != nil {
-		return g.gather(p, ids)
-	}
 	if !g.Training() {
 		if p.table.Load() == nil {
 			p.table.CompareAndSwap(nil, &table{param: p, cols: p.Cols})
 		}
 		return g.value(Value{Rows: len(ids), Cols: p.Cols, table: p.table.Load(), index: ids})
+	}
+	if p.rounded != nil {
+		return g.gather(p, ids)
 	}
 	distinct, index := g.distinct(ids, p.Rows)
 	rows := g.gather(p, distinct)
@@ -95,12 +95,21 @@ func (t *table) compute(g *Graph, ids []int32) *Value {
 
 // fetch returns the row of each id, computing those that the table lacks.
 func (t *table) fetch(g *Graph, ids []int32) [][]float32 {
+	found := g.rows.take(len(ids))
+	if t.parent == nil {
+		for i, id := range ids {
+			if id == None || t.param.rounded != nil {
+				found[i] = g.gather(t.param, ids[i:i+1]).Row(0)
+			} else {
+				found[i] = t.param.Row(int(id))
+			}
+		}
+		return found
+	}
 	t.once.Do(func() { t.rows = make([]atomic.Pointer[float32], t.param.Rows+1) })
-	found, missing, places := g.rows.take(len(ids)), g.Ints(len(ids))[:0], g.Ints(len(ids))[:0]
+	missing, places := g.Ints(len(ids))[:0], g.Ints(len(ids))[:0]
 	for i, id := range ids {
-		if t.parent == nil && id != None {
-			found[i] = t.param.Row(int(id))
-		} else if row := t.rows[id+1].Load(); row != nil {
+		if row := t.rows[id+1].Load(); row != nil {
 			found[i] = unsafe.Slice(row, t.cols)
 		} else {
 			missing, places = append(missing, id), append(places, int32(i))

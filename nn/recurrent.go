@@ -78,6 +78,7 @@ func (r *recurrence) schedule(g *Graph, spans Spans, reverse bool) []int32 {
 }
 
 func (r *recurrence) forward(g *Graph) {
+	const lead = 2 // a table's rows come from all over memory, so they are asked for this early
 	h := r.h.data
 	for t := range r.steps.Len() {
 		from, to := r.steps.At(t)
@@ -93,6 +94,9 @@ func (r *recurrence) forward(g *Graph) {
 			g.Multiply(gates, h.Slice(earlier, earlier+gates.Rows), r.w, nil)
 		}
 		for i := range gates.Rows {
+			if ahead := from + i + lead; ahead < len(r.source) {
+				kernel.Prefetch(r.x.Row(int(r.source[ahead])))
+			}
 			x, state, memory := r.x.Row(int(r.source[from+i])), r.zero, r.zero
 			if t > 0 {
 				state, memory = h.Row(earlier+i), r.memory.Row(atEarlier+i)

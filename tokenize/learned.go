@@ -8,6 +8,7 @@ import (
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/internal/options"
+	"github.com/affect/affect/internal/trie"
 	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize/internal/scan"
 )
@@ -77,7 +78,7 @@ func (l Learned) list(counter *emotion.Counter) *wordList {
 			}
 		}
 	}
-	return newWordList(counter.Frequent(l.MinCount, counter.Len()))
+	return newWordList(counter.Frequent(l.MinCount, trie.MaxPieces))
 }
 
 // Pack saves the words in a model.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/fold"
+	"github.com/affect/affect/internal/trie"
 	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize/internal/scan"
 )
@@ -68,7 +69,7 @@ func (w Whitespace) Choose(texts iter.Seq[string]) (emotion.Tokenizer, error) {
 			}
 		}
 	}
-	if w.words = new(wordList); census.Segmented() {
+	if w.words = newWordList(nil, nil); census.Segmented() {
 		w.words = newWordList(counter.Frequent(fewestTexts, maxWords))
 	}
 	return w, nil
@@ -88,7 +89,7 @@ func (w Whitespace) Pack(into store.Store) error {
 
 // Unpack returns a tokenizer with the words that Pack saved.
 func (w Whitespace) Unpack(from store.Store) (_ emotion.Tokenizer, err error) {
-	if w.words = new(wordList); from.Has("costs") {
+	if w.words = newWordList(nil, nil); from.Has("costs") {
 		if w.words, err = restoreWordList(from); err != nil {
 			return nil, err
 		}
@@ -100,7 +101,7 @@ func (w Whitespace) Unpack(from store.Store) (_ emotion.Tokenizer, err error) {
 type seenWords struct{ *wordList }
 
 func (s seenWords) Cut(run []byte, sizes []int) ([]int, error) {
-	if _, ok := s.costs[string(run)]; ok {
+	if s.trie.ID(run) != trie.None {
 		return append(sizes, len(run)), nil
 	}
 	return s.wordList.Cut(run, sizes)

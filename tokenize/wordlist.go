@@ -1,20 +1,22 @@
 package tokenize
 
 import (
+	"cmp"
 	"errors"
-	"maps"
 	"math"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/affect/affect/internal/trie"
 	"github.com/affect/affect/store"
 	"github.com/affect/affect/tokenize/internal/scan"
 )
 
 // wordList cuts a run into the words of least total cost.
 type wordList struct {
-	costs   map[string]float32
-	longest int // characters
+	words []string
+	costs []float32
+	trie  *trie.Trie
 }
 
 // rareCost is the cost of a character that is not listed, above that of any word.
@@ -26,29 +28,28 @@ func newWordList(words []string, counts []int64) *wordList {
 	for _, count := range counts {
 		total += float64(count)
 	}
-	w := &wordList{costs: make(map[string]float32, len(words))}
-	for i, word := range words {
-		w.add(word, float32(min(math.Log(total/float64(counts[i])), rareCost)))
+	costs := make([]float32, len(words))
+	for i, count := range counts {
+		costs[i] = float32(min(math.Log(total/float64(count)), rareCost))
 	}
-	return w
+	return listOf(words, costs)
 }
 
-func (w *wordList) add(word string, cost float32) {
-	w.costs[word], w.longest = cost, min(max(w.longest, utf8.RuneCountInString(word)), scan.LongestWord)
+func listOf(words []string, costs []float32) *wordList {
+	usable := slices.Clone(words)
+	for i, word := range words {
+		if !utf8.ValidString(word) || utf8.RuneCountInString(word) > scan.LongestWord {
+			usable[i] = ""
+		}
+	}
+	return &wordList{words, costs, trie.New(usable)}
 }
 
 // save takes a nil list for an empty one.
 func (w *wordList) save(into store.Store) {
-	var costs map[string]float32
-	if w != nil {
-		costs = w.costs
-	}
-	words, list := slices.Sorted(maps.Keys(costs)), make([]float32, len(costs))
-	for i, word := range words {
-		list[i] = costs[word]
-	}
-	into.PutStrings("words", words)
-	into.Put("costs", list)
+	w = cmp.Or(w, newWordList(nil, nil))
+	into.PutStrings("words", w.words)
+	into.Put("costs", w.costs)
 }
 
 func restoreWordList(from store.Store) (*wordList, error) {
@@ -60,14 +61,10 @@ func restoreWordList(from store.Store) (*wordList, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &wordList{costs: make(map[string]float32, len(words))}
-	for i, word := range words {
-		if !(costs[i] >= 0 && costs[i] <= rareCost) {
-			return nil, errors.New("the cost of a learned word is out of range")
-		}
-		w.add(word, costs[i])
+	if len(words) > trie.MaxPieces || slices.ContainsFunc(costs, func(cost float32) bool { return !(cost >= 0 && cost <= rareCost) }) {
+		return nil, errors.New("the number of learned words, or the cost of one, is out of range")
 	}
-	return w, nil
+	return listOf(words, costs), nil
 }
 
 // Cut implements [scan.Cutter] by dynamic programming from the end of the run.
@@ -81,11 +78,9 @@ func (w *wordList) Cut(run []byte, sizes []int) ([]int, error) {
 		_, size := utf8.DecodeLastRune(run[:start])
 		start -= size
 		best[start] = step{rareCost + best[start+size].cost, int32(size)}
-		for length, end := 0, start; length < w.longest && end < len(run); length++ {
-			_, size := utf8.DecodeRune(run[end:])
-			end += size
-			if cost, ok := w.costs[string(run[start:end])]; ok && cost+best[end].cost < best[start].cost {
-				best[start] = step{cost + best[end].cost, int32(end - start)}
+		for id, size := range w.trie.Prefixes(0, run[start:]) {
+			if cost := w.costs[id] + best[start+size].cost; cost < best[start].cost {
+				best[start] = step{cost, int32(size)}
 			}
 		}
 	}

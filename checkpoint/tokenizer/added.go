@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/affect/affect/internal/trie"
 )
 
 // addedToken is a string that is one token wherever it stands in a text.
@@ -18,7 +20,7 @@ type addedToken struct {
 
 type addedTokens struct {
 	tokens []addedToken
-	trie   *trie // gives indices of tokens
+	trie   *trie.Trie // gives indices of tokens
 	starts [256]bool
 }
 
@@ -29,7 +31,7 @@ func newAddedTokens(tokens []addedToken) addedTokens {
 			a.starts[token.Content[0]] = true
 		}
 	}
-	a.trie = newTrie(contents)
+	a.trie = trie.New(contents)
 	return a
 }
 
@@ -42,7 +44,7 @@ func (a *addedTokens) split(text string, between func(start, end int), found fun
 		if !a.starts[text[i]] {
 			continue
 		}
-		index, length := a.trie.longest(0, text[i:])
+		index, length := a.trie.Longest(0, text[i:])
 		if index == none {
 			continue
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/affect/affect/internal/trie"
 )
 
 // bpe is RoBERTa's algorithm: a word starts as its bytes, and neighbours are
@@ -17,7 +19,7 @@ type bpe struct {
 type merge struct{ rank, id int32 }
 
 // newBPE takes three ids for each merge: left, right and result.
-func newBPE(pieces *trie, merges []int32, prefixSpace bool) (*bpe, error) {
+func newBPE(pieces *trie.Trie, merges []int32, prefixSpace bool) (*bpe, error) {
 	if len(merges)%3 != 0 {
 		return nil, fmt.Errorf("%d ids are not whole merges", len(merges))
 	}
@@ -26,7 +28,7 @@ func newBPE(pieces *trie, merges []int32, prefixSpace bool) (*bpe, error) {
 		b.merges[[2]int32(merges[i:])] = merge{int32(i), merges[i+2]}
 	}
 	for i, piece := range BytePieces() {
-		b.byteIDs[i] = pieces.id(piece)
+		b.byteIDs[i] = pieces.ID(piece)
 	}
 	return b, nil
 }

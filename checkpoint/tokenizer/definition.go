@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/affect/affect/internal/trie"
 	"github.com/affect/affect/store"
 )
 
@@ -140,10 +141,10 @@ func (d definition) validate() error {
 
 func (d definition) newAlgorithm() (algorithm, error) {
 	s := d.settings
-	pieces := newTrie(d.pieces[:s.Vocabulary])
+	pieces := trie.New(d.pieces[:s.Vocabulary])
 	switch s.Algorithm {
 	case wordPieceName:
-		return &wordPiece{s, pieces, pieces.node(s.Continuation)}, nil
+		return &wordPiece{s, pieces, pieces.Node(s.Continuation)}, nil
 	case bpeName:
 		return newBPE(pieces, d.merges, s.PrefixSpace)
 	case unigramName:

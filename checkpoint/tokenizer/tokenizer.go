@@ -19,6 +19,8 @@ package tokenizer
 import (
 	"slices"
 	"sync"
+
+	"github.com/affect/affect/internal/trie"
 )
 
 // Tokenizer is a checkpoint's tokenizer. It is safe for concurrent use.
@@ -141,3 +143,6 @@ func (w *work) emit(id int32, start, end int) {
 		w.add(id, w.origins[start].Start, w.origins[end-1].End)
 	}
 }
+
+// none is no id.
+const none = trie.None

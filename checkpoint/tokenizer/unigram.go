@@ -4,6 +4,8 @@ import (
 	"slices"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/affect/affect/internal/trie"
 )
 
 // wordMark stands in a piece for the space before a word.
@@ -13,7 +15,7 @@ const wordMark = "▁"
 // largest sum.
 type unigram struct {
 	charMap
-	trie         *trie
+	trie         *trie.Trie
 	scores       []float64
 	prefixSpace  bool
 	unknown      int32
@@ -84,14 +86,9 @@ func (u *unigram) search(paths []path, word []byte) {
 	for from := 0; from < len(word); {
 		_, char := utf8.DecodeRune(word[from:])
 		known := false
-		for i, node := from, int32(0); i < len(word); i++ {
-			if node = u.trie.child(node, word[i]); node == none {
-				break
-			}
-			if id := u.trie.nodes[node].id; id != none {
-				extend(from, i+1-from, id, u.scores[id])
-				known = known || i+1-from == char
-			}
+		for id, size := range u.trie.Prefixes(0, word[from:]) {
+			extend(from, size, id, u.scores[id])
+			known = known || size == char
 		}
 		if !known {
 			extend(from, char, u.unknown, u.unknownScore)

@@ -5,13 +5,15 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/affect/affect/internal/trie"
 )
 
 // wordPiece is BERT's algorithm: a word is the longest piece that starts it,
 // then the longest that continues it, and so on.
 type wordPiece struct {
 	settings
-	trie         *trie
+	trie         *trie.Trie
 	continuation int32 // the node of the prefix that marks the rest of a word
 }
 
@@ -72,7 +74,7 @@ func (p *wordPiece) cut(w *work, start, end int) {
 func (p *wordPiece) cutWord(w *work, start, end, chars int) {
 	count, node := len(w.out.IDs), int32(0)
 	for i := start; i < end; node = p.continuation {
-		id, length := p.trie.longest(node, w.text[i:end])
+		id, length := p.trie.Longest(node, w.text[i:end])
 		if id == none || chars > p.MaxWord {
 			w.out.IDs, w.out.Spans = w.out.IDs[:count], w.out.Spans[:count]
 			w.emit(p.Unknown, start, end)

@@ -5,6 +5,7 @@ import "math"
 var (
 	add         = addGo
 	addAhead    = addAheadGo
+	prefetch    = func([]float32) {}
 	mul         = mulGo
 	mulAdd      = mulAddGo
 	maximum     = maximumGo
@@ -29,6 +30,9 @@ func addGo(dst, a, b []float32) {
 func AddAhead(dst, x, next []float32) { addAhead(dst, fit(x, len(dst)), next) }
 
 func addAheadGo(dst, x, _ []float32) { addGo(dst, dst, x) }
+
+// Prefetch asks for x to be brought into the cache.
+func Prefetch(x []float32) { prefetch(x) }
 
 // Mul sets dst to a ⊙ b.
 func Mul(dst, a, b []float32) { mul(dst, fit(a, len(dst)), fit(b, len(dst))) }

@@ -9,6 +9,7 @@ func bindAVX2() {
 	mul = mulAVX2
 	maximum = maximumAVX2
 	addAhead = addAheadAVX2
+	prefetch = prefetchAVX2
 	mulAdd = mulAddAVX2
 	axpy = axpyAVX2
 	scale = scaleAVX2
@@ -65,6 +66,7 @@ func bindAVX512() {
 	mul = mulAVX512
 	maximum = maximumAVX512
 	addAhead = addAheadAVX512
+	prefetch = prefetchAVX512
 	mulAdd = mulAddAVX512
 	axpy = axpyAVX512
 	scale = scaleAVX512

@@ -9,6 +9,7 @@ func bindNEON() {
 	mul = mulNEON
 	maximum = maximumNEON
 	addAhead = addAheadNEON
+	prefetch = prefetchNEON
 	mulAdd = mulAddNEON
 	axpy = axpyNEON
 	scale = scaleNEON

@@ -29,6 +29,12 @@ func addAheadAVX2(dst []float32, x []float32, next []float32)
 func addAheadAVX512(dst []float32, x []float32, next []float32)
 
 //go:noescape
+func prefetchAVX2(x []float32)
+
+//go:noescape
+func prefetchAVX512(x []float32)
+
+//go:noescape
 func mulAddAVX2(dst []float32, a []float32, b []float32)
 
 //go:noescape

@@ -298,6 +298,60 @@ done3:
 	VZEROUPPER
 	RET
 
+// func prefetchAVX2(x []float32)
+// Requires: AVX, MMX+
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), AX
+	MOVQ x_len+8(FP), CX
+	XORQ DX, DX
+	SUBQ $0x08, CX
+	JL   tail2
+
+loop1:
+	PREFETCHT0 (AX)(DX*4)
+	ADDQ       $0x08, DX
+	SUBQ       $0x08, CX
+	JGE        loop1
+
+tail2:
+	ADDQ       $0x08, CX
+	JZ         done3
+	LEAQ       window<>+32(SB), BX
+	IMUL3Q     $-4, CX, CX
+	VMOVUPS    (BX)(CX*1), Y0
+	PREFETCHT0 (AX)(DX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
+// func prefetchAVX512(x []float32)
+// Requires: AVX, AVX512F, BMI2, MMX+
+TEXT ·prefetchAVX512(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), AX
+	MOVQ x_len+8(FP), CX
+	XORQ DX, DX
+	SUBQ $0x10, CX
+	JL   tail2
+
+loop1:
+	PREFETCHT0 (AX)(DX*4)
+	ADDQ       $0x10, DX
+	SUBQ       $0x10, CX
+	JGE        loop1
+
+tail2:
+	ADDQ       $0x10, CX
+	JZ         done3
+	MOVQ       $-1, BX
+	BZHIQ      CX, BX, BX
+	KMOVW      BX, K1
+	PREFETCHT0 (AX)(DX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
 // func mulAddAVX2(dst []float32, a []float32, b []float32)
 // Requires: AVX, FMA3
 TEXT ·mulAddAVX2(SB), NOSPLIT, $0-72

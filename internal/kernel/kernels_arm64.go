@@ -17,6 +17,9 @@ func maximumNEON(dst []float32, a []float32, b []float32)
 func addAheadNEON(dst []float32, x []float32, next []float32)
 
 //go:noescape
+func prefetchNEON(x []float32)
+
+//go:noescape
 func mulAddNEON(dst []float32, a []float32, b []float32)
 
 //go:noescape

@@ -232,6 +232,31 @@ lanes6:
 done3:
 	RET
 
+// func prefetchNEON(x []float32)
+TEXT ·prefetchNEON(SB), NOSPLIT, $0-24
+	MOVD x_base+0(FP), R0
+	MOVD x_len+8(FP), R1
+	MOVD ZR, R2
+	MOVD R1, R1
+	SUBS $0x04, R1
+	BLT tail2
+
+loop1:
+	ADD R2<<2, R0, R3
+	PRFM 0(R3), PLDL1KEEP
+	ADDS $0x04, R2
+	SUBS $0x04, R1
+	BGE loop1
+
+tail2:
+	ADDS $0x04, R1
+	BEQ done3
+	ADD R2<<2, R0, R0
+	PRFM 0(R0), PLDL1KEEP
+
+done3:
+	RET
+
 // func mulAddNEON(dst []float32, a []float32, b []float32)
 TEXT ·mulAddNEON(SB), NOSPLIT, $0-72
 	MOVD dst_base+0(FP), R0

@@ -23,6 +23,10 @@ func arithmetic() {
 			k.Set(dst, k.Add(k.Get(dst), k.Get(x)))
 		})
 	})
+	define("prefetch", "func(x []float32)", func(k *Kernel) {
+		x := k.Slice("x")
+		k.Each(k.Len("x"), func() { k.prefetch(x.Idx(k.index, 4)) })
+	})
 	define("mulAdd", "func(dst, a, b []float32)", func(k *Kernel) {
 		dst, a, b := k.Slice("dst"), k.Slice("a"), k.Slice("b")
 		k.Each(k.Len("dst"), func() { k.Accumulate(dst, k.Get(a), k.Get(b)) })
