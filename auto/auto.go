@@ -67,7 +67,7 @@ func (l Learner) Fit(ctx context.Context, examples []emotion.Example, t emotion.
 		return emotion.Fit(ctx, from.Scorer().Family(), examples, t)
 	}
 	// A tenth of a small set is too few rows to weigh the members on, and the last fit takes them back.
-	if n := len(examples); n >= networkRows && n < 10*networkRows && t.Holdout == 0 && !t.AllRows {
+	if n := len(examples); n >= fewRows && n < 10*networkRows && t.Holdout == 0 && !t.AllRows {
 		t.Holdout = 0.2
 	}
 	return emotion.Fit(ctx, l, examples, t)
@@ -76,7 +76,7 @@ func (l Learner) Fit(ctx context.Context, examples []emotion.Example, t emotion.
 // Train implements [emotion.Family]. The scorer's family is the blend.
 func (l Learner) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer, error) {
 	// On few rows a model leans to the common labels far more than their frequency warrants.
-	if len(task.Train.Docs) < foldRows && task.Kind == emotion.SingleLabel && task.Ratings() == nil && !task.Balance {
+	if few(task) && task.Kind == emotion.SingleLabel && task.Ratings() == nil && !task.Balance {
 		task.WeighRareLabels(rarity)
 	}
 	plan, err := l.Plan(ctx, task)

@@ -2,6 +2,7 @@ package auto
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/affect/affect/blend"
@@ -16,18 +17,20 @@ const (
 	refitRows      = 5000 // on more, the held-out rows add too little for another epoch
 )
 
-// withEncoder puts a pretrained encoder behind the other members, in a cascade. It is
-// fine-tuned for as many epochs as the budget has room for, and else frozen.
+// withEncoder puts a pretrained encoder behind the other members, in a cascade, or among
+// them if they are cross-validated. It is fine-tuned for as many epochs as the budget has
+// room for, and else frozen.
 func (p *planner) withEncoder(ctx context.Context, others blend.Blend) (blend.Blend, error) {
 	network, err := p.encoderNetwork()
 	if err != nil {
 		return others, err
 	}
 	work := p.Workload
-	work.Epochs, work.Refit = p.task.Epochs, p.Rows < refitRows
+	work.Epochs, work.Refit = p.task.Epochs, p.Rows < refitRows && others.Folds == 0
 	seconds, how := 0.0, "fine-tuned"
 	for ; network.Optimizer.Epochs > 0 && p.Rows >= fineTuningRows; network.Optimizer.Epochs-- {
-		if seconds, err = cost(ctx, network, work); err != nil || seconds <= p.left {
+		seconds, err = cost(ctx, network, work)
+		if seconds *= p.fits(); err != nil || seconds <= p.left {
 			break
 		}
 	}
@@ -38,11 +41,18 @@ func (p *planner) withEncoder(ctx context.Context, others blend.Blend) (blend.Bl
 		network.Optimizer = emotion.Optimizer{Rate: 0.005, Epochs: 20, Average: true, Groups: []emotion.ParamGroup{{Name: "text", Frozen: true}}}
 		work.Refit = false
 		seconds, err = cost(ctx, network, work)
+		seconds *= p.fits()
 	}
 	if err != nil {
 		return others, err
 	}
-	p.task.Noticef("where those members are unsure: the encoder, %s, which takes about %v here", how, duration(ctx, seconds))
+	about := fmt.Sprintf("the encoder, %s, which takes about %v here", how, duration(ctx, seconds))
+	if others.Folds > 0 {
+		p.add(network, about, seconds)
+		others.Members = p.members
+		return others, nil
+	}
+	p.task.Noticef("where those members are unsure: %s", about)
 	return blend.Blend{Members: []emotion.Family{others, network}, Cascade: true, Refit: work.Refit}, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/affect/affect/blend"
 	"github.com/affect/affect/checkpoint/checkpointtest"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/emotiontest"
@@ -30,6 +31,25 @@ func TestRowsAndBudgetChooseHowTheEncoderLearns(t *testing.T) {
 		frozen := len(b.Members[1].(emotion.Network).Optimizer.Groups) > 0
 		if !b.Cascade || frozen != (c.how == "frozen") || !strings.Contains(said, c.how+", which takes about") {
 			t.Errorf("%+v: planned\n%s", c, said)
+		}
+	}
+}
+
+func TestFewRowsCrossValidateEveryMemberUnlessRowsAreHeldOut(t *testing.T) {
+	l := Learner{Encoder: checkpointtest.Write(t, checkpointtest.Spec{})}
+	for _, holdout := range []float64{0, 0.3} {
+		task, err := emotion.NewTask(emotiontest.Examples(), emotion.Training{Holdout: holdout})
+		if err != nil {
+			t.Fatal(err)
+		}
+		b, err := l.Plan(t.Context(), task)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, nested := b.Members[0].(blend.Blend)
+		encoder := b.Members[len(b.Members)-1].(emotion.Network)
+		if crossed := holdout == 0; crossed != (b.Folds > 0) || crossed == nested || encoder.Text == nil {
+			t.Errorf("with a holdout of %v, the plan is %+v", holdout, b)
 		}
 	}
 }

@@ -10,10 +10,7 @@ import (
 
 const (
 	knowledgeRows = 5000 // on more, a network learns as much from the rows themselves
-	foldRows      = 1000 // on fewer, a held-out part is too small to weigh the members on
-	folds         = 4
-	gentle        = 0.2 // factor on the learning rate of what a ready model knows
-	rarity        = 0.6 // under foldRows, rows weigh as this power of their label's rarity
+	gentle        = 0.2  // factor on the learning rate of what a ready model knows
 )
 
 // addKnowledge adds networks that start from how the ready models read text.
@@ -50,14 +47,3 @@ func (p *planner) addKnowledge(ctx context.Context) error {
 	}
 	return nil
 }
-
-// folds is that of the blend, or zero.
-func (p *planner) folds() int {
-	if p.Rows < foldRows {
-		return folds
-	}
-	return 0
-}
-
-// fits is about how many times each member is trained.
-func (p *planner) fits() float64 { return float64(max(p.folds(), 1)) }

@@ -73,7 +73,7 @@ func (p *planner) plan(ctx context.Context) error {
 		return nil
 	}
 	topical := false
-	if p.long() && p.left > 0 && p.folds() == 0 {
+	if p.long() && p.left > 0 && !few(p.task) {
 		if topical, err = p.wordsSuffice(ctx, p.task, p.survey); err != nil {
 			return err
 		}

@@ -35,9 +35,14 @@ func (t *trainer) crossValidate(ctx context.Context, family emotion.Family, plac
 	all, width := t.task.Train, len(t.task.Labels)
 	logits := make([]float32, len(all.Docs)*width)
 	for i, f := range t.folds {
-		t.task.Report(emotion.Progress{Stage: fmt.Sprintf("member %d, folds", place+1), Done: i, Total: len(t.folds)})
 		task := t.taskFor(place, "")
-		task.Train, task.Progress, task.Notice, task.Resume = all.Pick(f.kept), nil, nil, ""
+		task.Train, task.Notice = all.Pick(f.kept), nil
+		task.Progress = func(p emotion.Progress) {
+			if p.Result == "" { // a fold's results would only crowd the log
+				p.Stage = fmt.Sprintf("member %d, fold %d/%d, %s", place+1, i+1, len(t.folds), p.Stage)
+				t.task.Report(p)
+			}
+		}
 		scorer, err := family.Train(ctx, task)
 		if err != nil {
 			return nil, err

@@ -62,9 +62,19 @@ func (l Learner) Fit(ctx context.Context, examples []emotion.Example, t emotion.
 	if examples, err = withUnlabeled(examples, t); err != nil {
 		return nil, err
 	}
-	if examples, err = l.teach(ctx, examples, t); err != nil {
+	taught, places, err := l.teach(ctx, examples, t)
+	if err != nil {
 		return nil, err
 	}
+	model, err := l.learn(ctx, taught, t)
+	_, aboutDev := errors.AsType[*emotion.DevError](err)
+	if bad, ok := errors.AsType[*emotion.DocumentError](err); ok && !aboutDev {
+		err = &emotion.DocumentError{Index: places[bad.Index], Err: bad.Err}
+	}
+	return model, err
+}
+
+func (l Learner) learn(ctx context.Context, examples []emotion.Example, t emotion.Training) (emotion.Model, error) {
 	student, err := l.withWords(ctx, examples, t)
 	if err != nil {
 		return nil, err

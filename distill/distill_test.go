@@ -13,6 +13,7 @@ import (
 	"github.com/affect/affect/distill"
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/emotiontest"
+	"github.com/affect/affect/linear"
 	"github.com/affect/affect/pretrained"
 	"github.com/affect/affect/registry"
 	"github.com/affect/affect/transformer"
@@ -134,6 +135,21 @@ func TestAReadyPairTeachesItsWordsAndNoOtherLanguage(t *testing.T) {
 	}
 	if _, err := distill.Fit(t.Context(), pretrained.Polarity{}, []emotion.Example{{Text: "отель ужасный"}}, emotion.Training{}); err == nil || !strings.Contains(err.Error(), "language") {
 		t.Errorf("in Russian, the error is %v", err)
+	}
+}
+
+// picky is a student that refuses the last row that it is given.
+type picky struct{ linear.NGram }
+
+func (picky) Fit(_ context.Context, examples []emotion.Example, _ emotion.Training) (emotion.Model, error) {
+	return nil, &emotion.DocumentError{Index: len(examples) - 1, Err: errors.New("not this one")}
+}
+
+func TestAnErrorCountsTheRowsThatWereLeftOut(t *testing.T) {
+	l := distill.Learner{Teacher: pretrained.Polarity{}, Student: picky{}}
+	_, err := l.Fit(t.Context(), []emotion.Example{{Text: "отель ужасный"}, {Text: "a fine hotel"}}, emotion.Training{})
+	if bad, ok := errors.AsType[*emotion.DocumentError](err); !ok || bad.Index != 1 {
+		t.Errorf("the error is %v", err)
 	}
 }
 

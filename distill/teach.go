@@ -11,23 +11,21 @@ import (
 )
 
 // teach gives each example the teacher's scores, mixed with its own answer if it has one.
-// Of the texts in a language that the teacher does not know, only those with an answer stay.
-func (l Learner) teach(ctx context.Context, examples []emotion.Example, t emotion.Training) (taught []emotion.Example, _ error) {
+// Of the texts in a language that the teacher does not know, only those with an answer stay;
+// places has the index of each that does.
+func (l Learner) teach(ctx context.Context, examples []emotion.Example, t emotion.Training) (taught []emotion.Example, places []int, _ error) {
+	if err := l.check(ctx, examples); err != nil {
+		return nil, nil, err
+	}
 	labels, docs := l.Teacher.Labels(), make([]emotion.Document, len(examples))
 	for i, e := range examples {
-		for _, label := range given(e) { // before the teacher's long work
-			if !slices.Contains(labels, label) {
-				return nil, &emotion.DocumentError{Index: i, Err: fmt.Errorf("label %q is not one of the teacher's: %s", label, strings.Join(labels, ", "))}
-			}
-		}
 		docs[i] = e.Document
 	}
 	predictions, err := inBatches(ctx, docs, t, "the teacher reads the texts", l.Teacher.PredictBatch)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	trained, _ := l.Teacher.(*emotion.Trained)
-	votes := trained != nil && trained.Target().Kind == emotion.VoteShares
+	votes := l.predictsVotes()
 	for i, p := range predictions {
 		e, shares := &examples[i], make([]float32, len(labels))
 		answered := votes && e.VoteShares(labels, shares)
@@ -53,21 +51,44 @@ func (l Learner) teach(ctx context.Context, examples []emotion.Example, t emotio
 			e.Label, e.Labels, e.Votes = "", nil, e.Scores
 		case p.Labels != nil:
 			e.Label, e.Labels = "", []string{p.Likeliest()}
-		case len(given(*e)) > 1:
-			return nil, &emotion.DocumentError{Index: i, Err: errors.New("it has several labels, and the teacher predicts one")}
 		default:
 			e.Label, e.Labels = p.Likeliest(), nil
 		}
-		taught = append(taught, *e)
+		taught, places = append(taught, *e), append(places, i)
 	}
 	if len(taught) == 0 {
-		return nil, errors.New("the teacher does not know the language of the texts")
+		return nil, nil, errors.New("the teacher does not know the language of the texts")
 	}
 	if left := len(examples) - len(taught); left > 0 {
 		t.Noticef("%d texts are in a language that the teacher does not know, and are left out", left)
 	}
 	t.Noticef("the student learns %d texts", len(taught))
-	return taught, nil
+	return taught, places, nil
+}
+
+// check finds labels that the teacher could not give, before its long work.
+func (l Learner) check(ctx context.Context, examples []emotion.Example) error {
+	labels := l.Teacher.Labels()
+	sample, err := l.Teacher.PredictBatch(ctx, []emotion.Document{examples[0].Document})
+	if err != nil {
+		return err
+	}
+	for i, e := range examples {
+		for _, label := range given(e) {
+			if !slices.Contains(labels, label) {
+				return &emotion.DocumentError{Index: i, Err: fmt.Errorf("label %q is not one of the teacher's: %s", label, strings.Join(labels, ", "))}
+			}
+		}
+		if len(given(e)) > 1 && sample[0].Labels == nil && !l.predictsVotes() {
+			return &emotion.DocumentError{Index: i, Err: errors.New("it has several labels, and the teacher predicts one")}
+		}
+	}
+	return nil
+}
+
+func (l Learner) predictsVotes() bool {
+	trained, _ := l.Teacher.(*emotion.Trained)
+	return trained != nil && trained.Target().Kind == emotion.VoteShares
 }
 
 func given(e emotion.Example) []string {

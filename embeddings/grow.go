@@ -1,10 +1,10 @@
 package embeddings
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/nn"
 	"github.com/affect/affect/store"
 )
 
@@ -16,25 +16,8 @@ func (t Table) grow(saved store.Store, words []string, counter *emotion.Counter)
 		_, ok := known.FindStretched([]byte(word))
 		return ok
 	})
-	for name, tensor := range maps.Collect(saved.All()) {
-		if name != "vectors" && name != "vectors.steps" {
-			continue
-		}
-		switch data := tensor.Data.(type) {
-		case []float32:
-			repeatFirstRow(saved, name, data, tensor.Shape, len(added))
-		case []uint16:
-			repeatFirstRow(saved, name, data, tensor.Shape, len(added))
-		case []uint8:
-			repeatFirstRow(saved, name, data, tensor.Shape, len(added))
-		}
-	}
+	nn.RepeatFirstRow(saved, "vectors", len(added))
 	words = slices.Concat(words, added)
 	saved.PutStrings("vocabulary", words)
 	return words
-}
-
-func repeatFirstRow[T store.Number](into store.Store, name string, data []T, shape []int, times int) {
-	first := data[:len(data)/shape[0]]
-	into.Put(name, slices.Concat(data, slices.Repeat(first, times)), append([]int{shape[0] + times}, shape[1:]...)...)
 }

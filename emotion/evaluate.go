@@ -13,6 +13,9 @@ import (
 // MaxFolds is the most folds of a cross-validation.
 const MaxFolds = 100
 
+// abstention stands for [Unknown] in metrics. It is never right, even where the data has that label.
+const abstention = "(unknown language)"
+
 // Evaluate measures a model on examples. Their kind of answer decides which
 // metrics apply; where that is the votes, the model does not see them.
 func Evaluate(ctx context.Context, model Model, examples []Example) (Metrics, error) {
@@ -34,8 +37,14 @@ func Evaluate(ctx context.Context, model Model, examples []Example) (Metrics, er
 	if err != nil {
 		return Metrics{}, err
 	}
-	if abstains := func(p Prediction) bool { return p.Label == Unknown }; slices.ContainsFunc(predictions, abstains) && !slices.Contains(target.Labels, Unknown) {
-		target.Labels = append(target.Labels, Unknown) // never right, so these count as misses
+	abstained := false
+	for i, p := range predictions {
+		if p.Label == Unknown && !slices.Contains(known, Unknown) {
+			predictions[i], abstained = Prediction{Label: abstention, Scores: p.Scores}, true
+		}
+	}
+	if abstained && !slices.Contains(target.Labels, abstention) {
+		target.Labels = append(target.Labels, abstention)
 		if rows, err = target.rows(examples); err != nil {
 			return Metrics{}, err
 		}

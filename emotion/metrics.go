@@ -205,7 +205,7 @@ func (t *tally) means() Metrics {
 		t.Labels = append(t.Labels, LabelMetrics{t.target.Labels[column], r, o.right})
 		all = outcomes{all.hits + o.hits, all.predicted + o.predicted, all.right + o.right}
 		sum = Retrieval{sum.Precision + r.Precision, sum.Recall + r.Recall, sum.F1 + r.F1}
-		if o.right > 0 || o.predicted > 0 && t.target.Labels[column] != Unknown {
+		if o.right > 0 || o.predicted > 0 && t.target.Labels[column] != abstention {
 			used++
 		}
 	}

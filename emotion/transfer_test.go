@@ -78,4 +78,8 @@ func TestAnUnknownTextKeepsItsScoresAndCountsAsAMiss(t *testing.T) {
 	if m, err := emotion.Evaluate(t.Context(), model, examples); m.Accuracy != 2.0/3 || math.Abs(m.Macro.F1-5.0/6) > 1e-9 {
 		t.Errorf("it scores %+v (%v)", m, err)
 	}
+	examples[0].Label = emotion.Unknown
+	if m, err := emotion.Evaluate(t.Context(), model, examples); m.Accuracy != 2.0/3 {
+		t.Errorf("where the data has such a label, it scores %+v (%v)", m, err)
+	}
 }

@@ -2,6 +2,8 @@ package nn
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/affect/affect/internal/kernel"
 	"github.com/affect/affect/store"
@@ -60,6 +62,26 @@ func getRounded(s store.Store, name string, rows, cols int) *kernel.Compact {
 		return nil
 	}
 	return c
+}
+
+// RepeatFirstRow adds copies of its first row to a matrix in s, rounded or not.
+func RepeatFirstRow(s store.Store, name string, times int) {
+	all := maps.Collect(s.All())
+	for _, name := range []string{name, name + stepsSuffix} {
+		switch shape := all[name].Shape; data := all[name].Data.(type) {
+		case []float32:
+			repeatFirstRow(s, name, data, shape, times)
+		case []uint16:
+			repeatFirstRow(s, name, data, shape, times)
+		case []uint8:
+			repeatFirstRow(s, name, data, shape, times)
+		}
+	}
+}
+
+func repeatFirstRow[T store.Number](into store.Store, name string, data []T, shape []int, times int) {
+	first := data[:len(data)/shape[0]]
+	into.Put(name, slices.Concat(data, slices.Repeat(first, times)), append([]int{shape[0] + times}, shape[1:]...)...)
 }
 
 // Stored makes a parameter from a matrix that is in the store already, in a new
