@@ -3,8 +3,8 @@
 //	go run ./internal/papers [-only PATTERN] [-seeds N] [-bert CHECKPOINT] [-cache FILE] DATA
 //
 // DATA has a folder for each data set. Every finished run goes into the cache and
-// is never repeated, so the work can be stopped, or done in pieces. The page shows
-// all that the cache holds; delete it to measure again.
+// is never repeated, and a network goes on where it stopped, so the work can be done in pieces.
+// The page shows all that the cache holds; delete it to measure again.
 package main
 
 import (
@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net/url"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -78,14 +79,15 @@ func (j *job) runMissing(ctx context.Context, all []study, results *cache) error
 				if done || e.slow && seed > 1 || e.preset == "transformer" && j.bert == "" || !j.only.MatchString(name) {
 					continue
 				}
-				began := time.Now()
-				metrics, err := s.measure(ctx, j.data, e, seed)
+				began, training := time.Now(), emotion.Training{Seed: uint64(seed), Resume: filepath.Join(j.cache+".states", url.PathEscape(name))}
+				metrics, err := s.measure(ctx, j.data, e, training)
 				if err == nil {
 					err = results.add(key, metrics)
 				}
 				if err != nil {
 					return fmt.Errorf("%s, seed %d: %w", name, seed, err)
 				}
+				training.DiscardState()
 				log.Printf("%s, seed %d: %.4f in %v", name, seed, s.Metrics[0].of(metrics), time.Since(began).Round(time.Second))
 			}
 		}
@@ -93,7 +95,7 @@ func (j *job) runMissing(ctx context.Context, all []study, results *cache) error
 	return nil
 }
 
-func (s study) measure(ctx context.Context, folder string, e entry, seed int) (emotion.Metrics, error) {
+func (s study) measure(ctx context.Context, folder string, e entry, training emotion.Training) (emotion.Metrics, error) {
 	family, err := registry.Preset(e.preset, e.set...)
 	if err != nil {
 		return emotion.Metrics{}, err
@@ -101,7 +103,6 @@ func (s study) measure(ctx context.Context, folder string, e entry, seed int) (e
 	read := func(part string) (*dataset.Set, error) {
 		return dataset.Read(ctx, filepath.Join(folder, s.data, part+".jsonl.gz"), dataset.Options{})
 	}
-	training := emotion.Training{Seed: uint64(seed)}
 	if s.folds > 0 {
 		all, err := read("all")
 		if err != nil {
