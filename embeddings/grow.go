@@ -16,8 +16,8 @@ func (t Table) grow(saved store.Store, words []string, counter *emotion.Counter)
 		_, ok := known.FindStretched([]byte(word))
 		return ok
 	})
-	nn.RepeatFirstRow(saved, "vectors", len(added))
 	words = slices.Concat(words, added)
+	nn.Lengthen(saved, "vectors", len(words))
 	saved.PutStrings("vocabulary", words)
 	return words
 }

@@ -90,8 +90,10 @@ func (t Table) train(b *emotion.Builder) (*Vectors, error) {
 	var corpus Corpus
 	defer corpus.Close()
 	var err error
+	usual := Word2Vec{Method: t.Start, Dim: t.Dim, MinCount: max(t.MinCount, 2), MaxWords: t.MaxWords + *t.Unseen}
 	if t.Start == sentimentSpecific {
-		t.Start, err = SkipGram, corpus.addLabelled(b.Corpus.Task.Train, b.Tokenizer)
+		usual.Method, usual.Sample = SkipGram, 1 // subsampling would drop most of the labels
+		err = corpus.addLabelled(b.Corpus.Task.Train, b.Tokenizer)
 	} else {
 		err = corpus.AddSentences(b.Corpus.Counter.Words(), b.Corpus.Sentences())
 	}
@@ -104,7 +106,7 @@ func (t Table) train(b *emotion.Builder) (*Vectors, error) {
 		}
 	}
 	if t.Trainer == nil {
-		t.Trainer = Word2Vec{Method: t.Start, Dim: t.Dim, MinCount: max(t.MinCount, 2), MaxWords: t.MaxWords + *t.Unseen}
+		t.Trainer = usual
 	}
 	return t.Trainer.Train(b.Corpus.Context, &corpus, b.Corpus.Task.Training)
 }

@@ -87,7 +87,7 @@ func (c *Corpus) Sentences() iter.Seq[[]int32] {
 func (c *Corpus) renumber(words *Words) {
 	ids := make([]int32, c.Counter.Len())
 	for i, word := range c.Counter.Words() {
-		ids[i] = words.find([]byte(word))
+		ids[i] = words.ID([]byte(word))
 	}
 	for _, text := range c.order {
 		for i, id := range text.ids {

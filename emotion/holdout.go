@@ -60,10 +60,18 @@ func (t *Task) preferComplete(family FieldChooser, places []int, wanted float64)
 	if len(read) == 0 {
 		return places, wanted
 	}
-	complete := slices.DeleteFunc(slices.Clone(places), func(i int) bool {
+	lacks := func(i int) bool {
 		has := sideFields(t.Train.Docs[i : i+1])
 		return slices.ContainsFunc(read, func(field string) bool { return !slices.Contains(has, field) })
-	})
+	}
+	trained := map[uint64]bool{} // texts and articles, whose other rows must then train too
+	for i, key := range t.keys {
+		if lacks(i) {
+			trained[key.Text], trained[key.Article] = true, true
+		}
+	}
+	delete(trained, 0)
+	complete := slices.DeleteFunc(slices.Clone(places), func(i int) bool { return lacks(i) || trained[t.keys[i].Text] || trained[t.keys[i].Article] })
 	held := min(wanted, mostHeld*float64(len(complete)))
 	if len(complete) == len(places) || held < max(wanted/2, fewest) {
 		return places, wanted

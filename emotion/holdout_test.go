@@ -168,6 +168,7 @@ func TestValidationRowsHaveTheFieldsThatTheModelReads(t *testing.T) {
 	} {
 		examples := repeated(1000, "a", "b")
 		for i := range examples {
+			examples[i].Text = fmt.Sprint("text ", i)
 			if examples[i].Label = []string{"a", "b"}[i%2]; c.has(i) {
 				examples[i].Context = []string{"before"}
 			}
@@ -177,5 +178,18 @@ func TestValidationRowsHaveTheFieldsThatTheModelReads(t *testing.T) {
 		if all != c.all || len(held) < 195 || len(held) > 205 {
 			t.Errorf("%s: %d rows are held out; that all have a context is %v", name, len(held), all)
 		}
+	}
+}
+
+func TestACopyThatLacksAFieldDoesNotLeak(t *testing.T) {
+	var examples []Example
+	for i := range 1000 {
+		text, label := fmt.Sprint("text ", i), fmt.Sprint(i%2)
+		examples = append(examples, Example{Text: text, Label: label, Context: []string{"before"}}, Example{Text: text, Label: label})
+	}
+	task := must(NewTaskFor(contextReader{}, examples, Training{}))
+	trained := slices.Collect(task.Train.Texts())
+	if held := task.Validation.Docs; len(held) == 0 || slices.ContainsFunc(held, func(doc Document) bool { return slices.Contains(trained, doc.Text) }) {
+		t.Errorf("a text of the %d held out is also trained on", len(held))
 	}
 }

@@ -43,8 +43,8 @@ type Words struct {
 	Settled WordVectors
 }
 
-// find returns the id of a word, or zero.
-func (w *Words) find(word []byte) (id int32) {
+// ID returns the id of a word, or zero.
+func (w *Words) ID(word []byte) (id int32) {
 	if w.Stretchy {
 		id, _ = w.Vocabulary.FindStretched(word)
 	} else {

@@ -39,7 +39,7 @@ func (b *Batch) write(inSentences bool) error {
 		if err := b.net.tokenizer.Tokenize(text, &b.tokens); err != nil {
 			return err
 		}
-		p.add(&b.tokens, b.net.words.find)
+		p.add(&b.tokens, b.net.words.ID)
 	}
 	empty := len(p.ids) == words
 	if empty {

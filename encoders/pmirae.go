@@ -38,6 +38,9 @@ func (p PMIRAE) Build(b *emotion.Builder, in emotion.Input) (_ emotion.Encoder, 
 		if err := p.learn(b, j); err != nil {
 			return emotion.Encoder{}, err
 		}
+	} else if b.NewWords != nil { // which mean what the unknown word does
+		nn.Lengthen(b.Store, "lexicon", b.Words.Vocabulary.Len())
+		nn.Lengthen(b.Store, "grammar", b.Words.Vocabulary.Len())
 	}
 	if j.table, err = b.Store.Get[float32]("lexicon", b.Words.Vocabulary.Len(), 2); err != nil {
 		return emotion.Encoder{}, err

@@ -2,6 +2,7 @@ package encoders_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,6 +61,48 @@ func TestTreesFollowClausesAndLabelsTeachTheLexicon(t *testing.T) {
 		if e.Trees[0].Polarity*sign <= 0 || (e.Label == "a") != (sign > 0) || e.Tokens[1].Weight <= 5*max(e.Tokens[0].Weight, 0) {
 			t.Errorf("%s: %s, with the polarity %.2f and the words %+v", text, e.Label, e.Trees[0].Polarity, e.Tokens)
 		}
+	}
+}
+
+func TestLabelsTeachTheLexiconWithNoSeedWordOrBesideARareLabel(t *testing.T) {
+	for name, c := range map[string]struct {
+		good, bad string
+		more      []emotion.Example
+	}{
+		"no seed word": {"bueno", "malo", nil},
+		"a rare label": {"good", "bad", slices.Repeat([]emotion.Example{{Text: "excellent", Label: "spam"}}, 2)},
+	} {
+		examples := c.more
+		for i := range 60 {
+			examples = append(examples,
+				emotion.Example{Text: fmt.Sprint("la trama es zesty y el reparto ", c.good, " ", i), Label: "positive"},
+				emotion.Example{Text: fmt.Sprint("la trama es soggy y el reparto ", c.bad, " ", i), Label: "negative"})
+		}
+		model := fitPMIRAE(t, examples)
+		for word, sign := range map[string]float64{"zesty": 1, "soggy": -1} {
+			if e, err := model.Explain(t.Context(), emotion.Document{Text: word}); err != nil || e.Trees[0].Polarity*sign < 0.8 {
+				t.Errorf("with %s, %s has the polarity %.2f (%v)", name, word, e.Trees[0].Polarity, err)
+			}
+		}
+	}
+}
+
+func TestAnOpenVocabularyGrowsUnderTheLexicon(t *testing.T) {
+	net := emotion.Network{
+		Tokenizer: tokenize.Unicode{}, Words: embeddings.Table{Dim: 8, Start: "random", Open: true},
+		Sentence: encoders.PMIRAE{Labels: true, Clauses: true}, Classifier: fusion.Softmax{},
+	}
+	training := emotion.Training{Epochs: 1, AllRows: true}
+	for _, word := range []string{"plot", "cast"} {
+		examples := slices.Repeat([]emotion.Example{{Text: "good " + word, Label: "a"}, {Text: "bad " + word, Label: "b"}}, 10)
+		model, err := net.Fit(t.Context(), examples, training)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, ok := model.(*emotion.Trained).Vocabulary().ID(word); !ok {
+			t.Errorf("it lacks %q", word)
+		}
+		training.From = model
 	}
 }
 

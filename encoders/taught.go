@@ -7,6 +7,7 @@ import (
 	"github.com/affect/affect/internal/fnv"
 	"github.com/affect/affect/internal/fold"
 	"github.com/affect/affect/lexicon"
+	"github.com/affect/affect/nn"
 )
 
 // A lexicon that has counted a row's label gives that label away, and a network
@@ -78,7 +79,7 @@ func (t *teacher) read(rows emotion.Rows) (places [folds][]int, tones []float32,
 		}
 		words = words[:0]
 		for w := range tokens.Len() {
-			id, _ := t.Words.Vocabulary.Find(tokens.Word(w))
+			id := t.Words.ID(tokens.Word(w))
 			words, tones[i] = append(words, id), tones[i]+t.seeded[2*id]/float32(tokens.Len())
 		}
 		part := uint8(fold.Fingerprint(doc.Text) >> 32 % folds)
@@ -90,28 +91,42 @@ func (t *teacher) read(rows emotion.Rows) (places [folds][]int, tones []float32,
 	return places, tones, nil
 }
 
-// asPolarities turns answers into shares of negative and positive. Labels may have any
-// names, so each lies between the two by the mean tone of its texts.
+// asPolarities turns answers into shares of negative and positive.
 func asPolarities(answers [][]float32, tones []float32) [][]float32 {
-	leans := make([]float32, len(answers[0]))
-	for label := range leans {
-		rows := float32(1e-9)
-		for i, answer := range answers {
-			leans[label], rows = leans[label]+answer[label]*tones[i], rows+answer[label]
-		}
-		leans[label] /= rows
-	}
-	least, most := slices.Min(leans), slices.Max(leans)
-	shares := make([][]float32, len(answers))
+	places, shares := placeLabels(answers, tones), make([][]float32, len(answers))
 	for i, answer := range answers {
-		var positive, total float32
-		for label, share := range answer {
-			positive, total = positive+share*(leans[label]-least), total+share*(most-least)
+		var total float32
+		for _, share := range answer {
+			total += share
 		}
-		positive = min(positive/max(total, 1e-30), 1)
+		positive := min(nn.Dot(answer, places)/max(total, 1e-30), 1)
 		shares[i] = []float32{1 - positive, positive}
 	}
 	return shares
+}
+
+// placeLabels puts each label between 0, the most negative, and 1. Labels may have any
+// names, so it goes by the mean tone of their texts, and by their order if no text has one.
+func placeLabels(answers [][]float32, tones []float32) []float32 {
+	const rare = 20 // times fewer rows than the second commonest label has; its mean is too unsure to end the scale
+	places, rows := make([]float32, len(answers[0])), make([]float32, len(answers[0]))
+	for i, answer := range answers {
+		nn.Axpy(places, tones[i], answer)
+		nn.Axpy(rows, 1, answer)
+	}
+	enough := slices.Sorted(slices.Values(rows))[max(len(rows)-2, 0)] / rare
+	least, most := never, -never
+	for label := range places {
+		if places[label] /= max(rows[label], 1e-9); rows[label] >= enough {
+			least, most = min(least, places[label]), max(most, places[label])
+		}
+	}
+	for label, tone := range places {
+		if places[label] = float32(label) / float32(max(len(places)-1, 1)); least < most {
+			places[label] = min(max((tone-least)/(most-least), 0), 1)
+		}
+	}
+	return places
 }
 
 // table gives each word that is no modifier its log-odds of being in a positive text.

@@ -64,24 +64,24 @@ func getRounded(s store.Store, name string, rows, cols int) *kernel.Compact {
 	return c
 }
 
-// RepeatFirstRow adds copies of its first row to a matrix in s, rounded or not.
-func RepeatFirstRow(s store.Store, name string, times int) {
+// Lengthen gives a matrix in s, rounded or not, so many rows, by adding copies of its first.
+func Lengthen(s store.Store, name string, rows int) {
 	all := maps.Collect(s.All())
 	for _, name := range []string{name, name + stepsSuffix} {
 		switch shape := all[name].Shape; data := all[name].Data.(type) {
 		case []float32:
-			repeatFirstRow(s, name, data, shape, times)
+			lengthen(s, name, data, shape, rows)
 		case []uint16:
-			repeatFirstRow(s, name, data, shape, times)
+			lengthen(s, name, data, shape, rows)
 		case []uint8:
-			repeatFirstRow(s, name, data, shape, times)
+			lengthen(s, name, data, shape, rows)
 		}
 	}
 }
 
-func repeatFirstRow[T store.Number](into store.Store, name string, data []T, shape []int, times int) {
+func lengthen[T store.Number](into store.Store, name string, data []T, shape []int, rows int) {
 	first := data[:len(data)/shape[0]]
-	into.Put(name, slices.Concat(data, slices.Repeat(first, times)), append([]int{shape[0] + times}, shape[1:]...)...)
+	into.Put(name, slices.Concat(data, slices.Repeat(first, rows-shape[0])), append([]int{rows}, shape[1:]...)...)
 }
 
 // Stored makes a parameter from a matrix that is in the store already, in a new

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/affect/affect/emotion"
+	"github.com/affect/affect/nn"
 	"github.com/affect/affect/registry"
 )
 
@@ -42,6 +43,30 @@ func TestEveryRivalLearnsWhatTheMajorityCannot(t *testing.T) {
 	}
 	if rivals != 8 {
 		t.Errorf("there are %d rivals", rivals)
+	}
+}
+
+func TestSSWEPartsWordsThatOnlyTheLabelsTellApart(t *testing.T) {
+	examples := reviews(300, 1)
+	for i := range examples {
+		examples[i].Text, examples[i].Label = examples[i].Text+[]string{" good", " bad", " fine", " poor"}[i%4], fmt.Sprint(i%2)
+	}
+	model := check(check(registry.Preset("sswe-svm")).Fit(t.Context(), examples, emotion.Training{Seed: 1, Epochs: 1, AllRows: true}))
+	v := check(model.(emotion.Vectorizer).Vectors(t.Context(), []emotion.Document{{Text: "good"}, {Text: "fine"}, {Text: "bad"}}))
+	if alike, opposite := nn.Distance(v[0], v[1]), nn.Distance(v[0], v[2]); opposite < 2*alike {
+		t.Errorf("good is %v from fine, and %v from bad", alike, opposite)
+	}
+}
+
+func TestUPNNReadsAWordByItsUser(t *testing.T) {
+	var examples []emotion.Example
+	for i := range 200 {
+		examples = append(examples, emotion.Example{Text: []string{"spicy", "mild"}[i%2], User: fmt.Sprint(i / 2 % 2), Label: fmt.Sprint((i + i/2) % 2)})
+	}
+	family := check(registry.Preset("upnn", "sources=[{type: user, dim: 4}]", "words.start=random"))
+	model := check(family.Fit(t.Context(), examples, emotion.Training{Seed: 1, Epochs: 40, AllRows: true}))
+	if got := check(emotion.Evaluate(t.Context(), model, examples)).Accuracy; got < 1 {
+		t.Errorf("its accuracy is %.2f", got)
 	}
 }
 

@@ -73,6 +73,9 @@ func TestTextsAloneGivePlainTopicsOverTime(t *testing.T) {
 			t.Errorf("%s: the report shows emotions, or %v", name, err)
 		}
 	}
+	if _, m := fit(t, variants["etm"], examples, emotion.Training{Epochs: 10}); len(m.Topics(1)) == 0 {
+		t.Error("etm has no topics")
+	}
 	if best, _, err := learner.ChooseTopics(t.Context(), examples, []int{1, 4}, emotion.Training{Epochs: 40}); best != 4 {
 		t.Errorf("chose %d topics (%v)", best, err)
 	}

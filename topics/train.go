@@ -69,6 +69,9 @@ func (l *Learner) prepare(ctx context.Context, task *emotion.Task) (*training, e
 			return nil, err
 		}
 	}
+	if len(task.Labels) == 0 { // a mixture has no emotions to draw from
+		l.Votes = Dirichlet
+	}
 	if err := l.readStopFile(); err != nil {
 		return nil, err
 	}

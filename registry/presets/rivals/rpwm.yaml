@@ -4,4 +4,5 @@ tokenizer: words
 bigrams: none
 vote_weight: 0
 time_weight: 0
+min_share: 0
 consensus: true
