@@ -83,10 +83,8 @@ func (l Learner) Train(ctx context.Context, task *emotion.Task) (emotion.Scorer,
 	if err != nil {
 		return nil, err
 	}
-	if !l.Allows("aspect") { // networks read it wherever rows have it
-		bare := *task
-		bare.Train, bare.Validation = withoutAspects(task.Train), withoutAspects(task.Validation)
-		task = &bare
+	if !l.Allows("aspect") { // networks read it wherever rows have it, and a model that learned none heeds none
+		task.Train, task.Validation = withoutAspects(task.Train), withoutAspects(task.Validation)
 	}
 	return plan.Train(ctx, task)
 }

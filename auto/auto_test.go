@@ -3,6 +3,7 @@ package auto
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -255,5 +256,12 @@ func TestNetworksReadNoAspectThatTheFieldsLeaveOut(t *testing.T) {
 	model, err := Learner{Fields: []string{"text"}}.Fit(t.Context(), examples, emotion.Training{Epochs: 1})
 	if fields := emotion.FieldsOf(model); err != nil || !slices.Equal(fields, []string{"text"}) {
 		t.Errorf("the model reads %v: %v", fields, err)
+	}
+	if model, err = (Learner{Fields: []string{"text"}}).Fit(t.Context(), examples[:20], emotion.Training{AllRows: true, Epochs: 1}); err != nil {
+		t.Fatal(err)
+	}
+	p, err := model.PredictBatch(t.Context(), []emotion.Document{{Text: english}, {Text: english, Aspect: "room"}})
+	if err != nil || !maps.Equal(p[0].Scores, p[1].Scores) {
+		t.Errorf("members that start from the ready models heed the aspect: %v (%v)", p, err)
 	}
 }

@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -14,6 +15,7 @@ import (
 
 const (
 	fineTuningRows = 100  // on fewer, fine-tuning is erratic
+	fewestVisits   = 1000 // to rows, in all epochs; about 30 steps
 	refitRows      = 5000 // on more, the held-out rows add too little for another epoch
 )
 
@@ -27,19 +29,11 @@ func (p *planner) withEncoder(ctx context.Context, others blend.Blend) (blend.Bl
 	}
 	work := p.Workload
 	work.Epochs, work.Refit = p.task.Epochs, p.Rows < refitRows && others.Folds == 0
-	seconds, how := 0.0, "fine-tuned"
-	for ; network.Optimizer.Epochs > 0 && p.Rows >= fineTuningRows; network.Optimizer.Epochs-- {
-		seconds, err = cost(ctx, network, work)
-		if seconds *= p.fits(); err != nil || seconds <= p.left {
-			break
-		}
-	}
-	if err == nil && (seconds == 0 || seconds > p.left) {
-		if how = "frozen"; seconds > 0 {
-			p.task.Noticef("fine-tuning the encoder takes a budget of %s more", minutes(seconds-p.left))
-		}
+	seconds, fits, err := p.fineTune(ctx, &network, work)
+	how := "fine-tuned"
+	if err == nil && !fits {
 		network.Optimizer = emotion.Optimizer{Rate: 0.005, Epochs: 20, Average: true, Groups: []emotion.ParamGroup{{Name: "text", Frozen: true}}}
-		work.Refit = false
+		how, work.Refit = "frozen", false
 		seconds, err = cost(ctx, network, work)
 		seconds *= p.fits()
 	}
@@ -52,8 +46,36 @@ func (p *planner) withEncoder(ctx context.Context, others blend.Blend) (blend.Bl
 		others.Members = p.members
 		return others, nil
 	}
-	p.task.Noticef("where those members are unsure: %s", about)
+	p.task.Noticef("behind those members: %s", about)
 	return blend.Blend{Members: []emotion.Family{others, network}, Cascade: true, Refit: work.Refit}, nil
+}
+
+// fineTune shortens the network's training until it fits the budget, unless the run sets the epochs.
+func (p *planner) fineTune(ctx context.Context, network *emotion.Network, work emotion.Workload) (seconds float64, fits bool, err error) {
+	if p.Rows < fineTuningRows {
+		return 0, false, nil
+	}
+	seconds, err = cost(ctx, *network, work)
+	if seconds *= p.fits(); err != nil || seconds <= p.left {
+		return seconds, true, err
+	}
+	if work.Epochs == 0 {
+		work.Epochs = 1
+		one, oneErr := cost(ctx, *network, work)
+		work.Epochs = 2
+		two, twoErr := cost(ctx, *network, work)
+		if err := cmp.Or(oneErr, twoErr); err != nil {
+			return 0, false, err
+		}
+		fewest := (fewestVisits + p.Rows - 1) / p.Rows
+		epochs := max(1+int((p.left/p.fits()-one)/(two-one)), fewest)
+		network.Optimizer.Epochs, network.Optimizer.Steps = epochs, 1
+		seconds = p.fits() * (one + float64(epochs-1)*(two-one))
+	}
+	if seconds > p.left {
+		p.task.Noticef("fine-tuning the encoder takes a budget of %s more", minutes(seconds-p.left))
+	}
+	return seconds, seconds <= p.left, nil
 }
 
 // encoderNetwork is the preset "transformer", with the side sources that can teach.
@@ -69,7 +91,7 @@ func (p *planner) encoderNetwork() (emotion.Network, error) {
 
 // duration guesses how long some work takes on this machine. No plan depends on it.
 func duration(ctx context.Context, seconds float64) time.Duration {
-	const withoutBFloat16, mostCores = 2.5, 8
+	const withoutBFloat16, mostCores = 2.5, 2 // a batch of a transformer has two shards
 	if nn.BFloat16.Supported() != nn.BFloat16 {
 		seconds *= withoutBFloat16
 	}

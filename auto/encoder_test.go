@@ -18,7 +18,10 @@ func TestRowsAndBudgetChooseHowTheEncoderLearns(t *testing.T) {
 		rows, epochs int
 		budget       float64
 		how          string
-	}{{5000, 0, 0, "fine-tuned"}, {5000, 0, 0.0001, "frozen"}, {60, 0, 0, "frozen"}, {5000, 1, 0.1, "fine-tuned"}, {5000, 1000, 0.1, "frozen"}} {
+	}{
+		{5000, 0, 0, "fine-tuned"}, {5000, 0, 0.0001, "frozen"}, {60, 0, 0, "frozen"}, {5000, 1, 0.1, "fine-tuned"}, {5000, 1000, 0.1, "frozen"},
+		{300, 0, 0.0004, "fine-tuned"}, // for fewer steps than usual
+	} {
 		said := ""
 		task, err := emotion.NewTask(rows(c.rows, english, nil), emotion.Training{AllRows: true, Epochs: c.epochs, Notice: func(s string) { said += s + "\n" }})
 		if err != nil {
@@ -28,8 +31,9 @@ func TestRowsAndBudgetChooseHowTheEncoderLearns(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		frozen := len(b.Members[1].(emotion.Network).Optimizer.Groups) > 0
-		if !b.Cascade || frozen != (c.how == "frozen") || !strings.Contains(said, c.how+", which takes about") {
+		optimizer := b.Members[1].(emotion.Network).Optimizer
+		frozen, shortened := len(optimizer.Groups) > 0, optimizer.Steps == 1
+		if !b.Cascade || shortened != (c.rows == 300) || frozen != (c.how == "frozen") || !strings.Contains(said, c.how+", which takes about") {
 			t.Errorf("%+v: planned\n%s", c, said)
 		}
 	}

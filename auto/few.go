@@ -8,7 +8,14 @@ const (
 	rarity  = 0.6 // few rows weigh as this power of their label's rarity
 )
 
-func few(task *emotion.Task) bool { return len(task.Train.Docs)+len(task.Validation.Docs) < fewRows }
+// few counts the rows that are learned in the end, as held-out ones are.
+func few(task *emotion.Task) bool {
+	rows := len(task.Train.Docs)
+	if len(task.Dev) == 0 {
+		rows += len(task.Validation.Docs)
+	}
+	return rows < fewRows
+}
 
 // folds is that of the blend, or zero. A user's own choice of validation rows stands.
 func (p *planner) folds() int {

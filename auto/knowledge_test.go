@@ -55,3 +55,10 @@ func TestARareLabelWeighsMoreOnFewRows(t *testing.T) {
 		}
 	}
 }
+
+func TestValidationDataDoesNotMakeFewRowsMany(t *testing.T) {
+	task, err := emotion.NewTask(rows(300, english, nil), emotion.Training{Dev: rows(2000, "another text", nil)})
+	if err != nil || !few(task) {
+		t.Errorf("300 rows are not few (%v)", err)
+	}
+}

@@ -7,11 +7,14 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/affect/affect/checkpoint/tokenizer"
@@ -95,25 +98,44 @@ func (c *Checkpoint) open(folder fs.FS) (err error) {
 	if c.weights, err = openWeights(folder); err != nil {
 		return err
 	}
-	if err := c.checkTensors(); err != nil {
+	if err := cmp.Or(c.checkTensors(), c.checkVocabulary(folder)); err != nil {
 		return errors.Join(err, c.Close())
 	}
 	return nil
 }
 
+// checkVocabulary finds a vocab.txt that is cut short, which nothing in the file would show.
+func (c *Checkpoint) checkVocabulary(folder fs.FS) error {
+	const spare = 20 // a table may be padded by one row in so many
+	size, rows := c.Tokenizer.Size(), c.Config.Vocabulary
+	if size >= rows-rows/spare {
+		return nil
+	}
+	if _, err := fs.Stat(folder, "tokenizer.json"); err == nil {
+		return nil
+	}
+	return fmt.Errorf("the tokenizer has only %d of the %d tokens in config.json; its vocabulary may be cut short", size, rows)
+}
+
 func (c *Checkpoint) checkTensors() error {
-	room := c.weights.size
+	room, unused := c.weights.size, maps.Clone(c.weights.tensors)
 	for name, shape := range c.Config.Tensors() {
 		t, err := c.find(name, shape)
 		if err != nil {
 			return err
 		}
+		delete(unused, c.Config.OwnName(name))
 		if room -= t.bytes(); room < 0 { // or a small file could ask for any amount of memory
 			return fmt.Errorf("%s: its tensors overlap", c.weights.name)
 		}
 	}
 	if c.Has(layerName(c.Config.Layers) + "output.dense.weight") {
 		return fmt.Errorf("%s has more layers than the %d in config.json", c.weights.name, c.Config.Layers)
+	}
+	for _, name := range slices.Sorted(maps.Keys(unused)) {
+		if c.Config.wouldUse(name) {
+			return fmt.Errorf("%s has the tensor %.100q, which a plain %s lacks", c.weights.name, name, c.Config.Architecture)
+		}
 	}
 	return nil
 }

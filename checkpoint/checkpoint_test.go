@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -120,10 +121,45 @@ func TestBadConfigsAreRefused(t *testing.T) {
 	}
 }
 
+func TestPartOfAModelIsRefused(t *testing.T) {
+	spec := checkpointtest.Spec{Labels: []string{"no", "yes"}}
+	for name, want := range map[string]string{
+		"bert.encoder.layer.0.attention.self.query.lora_A.weight": "which a plain bert lacks",
+		"classifier.hidden.weight":                                "which a plain bert lacks",
+		"bert.embeddings.position_ids":                            "",
+		"cls.predictions.bias":                                    "",
+	} {
+		files := spec.Files()
+		files["model.safetensors"] = checkpointtest.Safetensors(append(spec.Tensors(), checkpointtest.Tensor{Name: name, Shape: []int{1}, Values: []float32{1}}))
+		if _, err := openFiles(files); want != "" {
+			wantError(t, err, want)
+		} else if err != nil {
+			t.Errorf("with %s: %v", name, err)
+		}
+	}
+
+	files := spec.Files()
+	delete(files, "tokenizer.json")
+	files["vocab.txt"] = []byte("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\n")
+	_, err := openFiles(files)
+	wantError(t, err, "may be cut short")
+
+	pieces := map[string]int{}
+	for id := range 2000 {
+		pieces[strconv.Itoa(id)] = id
+	}
+	delete(files, "vocab.txt")
+	files["vocab.json"], _ = json.Marshal(pieces)
+	files["merges.txt"] = []byte("1 0\n")
+	_, err = openFiles(files)
+	wantError(t, err, "only 1 merges")
+}
+
 func TestHeads(t *testing.T) {
 	for changes, want := range map[string]*checkpoint.Head{
 		`"id2label": {}`:                       {Labels: []string{"LABEL_0", "LABEL_1"}, Activation: checkpoint.Tanh},
 		`"id2label": {"1": "b", "0": "a"}`:     {Labels: []string{"a", "b"}, Activation: checkpoint.Tanh},
+		`"id2label": {"0": "score"}`:           nil,
 		`"problem_type": "regression"`:         nil,
 		`"architectures": ["BertForMaskedLM"]`: nil,
 	} {

@@ -224,6 +224,9 @@ func (f configFile) head() *Head {
 			h.Labels = append(h.Labels, "LABEL_"+strconv.Itoa(i))
 		}
 	}
-	h.MultiLabel = f.Problem == "multi_label_classification" || len(h.Labels) == 1
+	if len(h.Labels) == 1 { // a score, which Transformers also takes for regression
+		return nil
+	}
+	h.MultiLabel = f.Problem == "multi_label_classification"
 	return h
 }

@@ -81,6 +81,14 @@ func (c Config) OwnName(name string) string {
 	return name
 }
 
+// wouldUse reports whether a tensor belongs to the encoder or the classifier, as an adapter's
+// does. The heads of pretraining do not, nor do the buffers of ids that older code saved.
+func (c Config) wouldUse(ownName string) bool {
+	part, _, _ := strings.Cut(ownName, ".")
+	inEncoder := part == "embeddings" || part == "encoder" || part == "transformer"
+	return inEncoder && !strings.HasSuffix(ownName, "_ids") || part == "classifier" && c.Head != nil
+}
+
 var tensorFlowNames = strings.NewReplacer("LayerNorm.gamma", "LayerNorm.weight", "LayerNorm.beta", "LayerNorm.bias")
 
 // plainName drops what depends on the class and the age of the code that saved

@@ -106,12 +106,15 @@ func (c *counter) Write(p []byte) (int, error) {
 // votes, and the model's. Where votes tie, the model may pick any of them.
 func (e *Entry) answers(row int) (right, given []string) {
 	example, p := &e.set.Examples[row], &e.Predictions[row]
+	if _, scored := p.Scores[p.Label]; p.Label == emotion.Unknown && !scored {
+		p = &emotion.Prediction{Label: emotion.Abstention}
+	}
 	given = []string{p.Label}
 	switch e.Kind {
 	case emotion.SingleLabel:
 		return []string{example.Label}, given
 	case emotion.MultiLabel:
-		return distinct(append([]string{example.Label}, example.Labels...)), distinct(append(given, p.Labels...))
+		return distinct(append([]string{example.Label}, example.Labels...)), distinct(slices.DeleteFunc(append(given, p.Labels...), func(label string) bool { return !p.Holds(label) }))
 	}
 	most := 0.0
 	for _, l := range e.Labels {

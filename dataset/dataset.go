@@ -159,6 +159,6 @@ func remembered(once iter.Seq2[string, error]) iter.Seq2[string, error] {
 
 // DateOrderOf reads r until a date shows whether the day or the month comes first, for a
 // program that then reads the file in parts. The order is empty if no date shows it.
-func DateOrderOf(r io.Reader, name string, o Options) DateOrder {
-	return lookAhead(reading{o, predicting, name, r}, func(d *decoder) DateOrder { return d.dates.order })
+func DateOrderOf(r io.Reader, name string, o Options) (DateOrder, error) {
+	return lookAhead(reading{o, predicting, name, r}, dateOrder)
 }

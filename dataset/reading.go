@@ -102,8 +102,14 @@ func (r reading) withSource(use func(source) error) error {
 func (r reading) decodeAll(src source, yield func(Row, error) bool) error {
 	d := newDecoder(src, r.Options, r.purpose)
 	if r.reader == nil && !isPipe(r.name) {
-		d.dates.lookAhead = sync.OnceValue(func() DateOrder { return lookAhead(r, func(d *decoder) DateOrder { return d.dates.order }) })
-		d.counts.lookAhead = sync.OnceValue(func() string { return lookAhead(r, func(d *decoder) string { return d.counts.decimalMark }) })
+		d.dates.lookAhead = sync.OnceValue(func() DateOrder {
+			order, _ := lookAhead(r, dateOrder) // faults are left for the reading proper to meet
+			return order
+		})
+		d.counts.lookAhead = sync.OnceValue(func() string {
+			mark, _ := lookAhead(r, func(d *decoder) string { return d.counts.decimalMark })
+			return mark
+		})
 	}
 	for {
 		var row Row
@@ -125,10 +131,9 @@ func (r reading) decodeAll(src source, yield func(Row, error) bool) error {
 }
 
 // lookAhead reads the file anew, until the decoder has learned how it writes something.
-func lookAhead[T ~string](r reading, learned func(*decoder) T) (custom T) {
+func lookAhead[T ~string](r reading, learned func(*decoder) T) (custom T, err error) {
 	r.BadTime = func(*RowError) {}
-	// Faults are left for the reading proper to meet.
-	_ = r.withSource(func(src source) error {
+	err = r.withSource(func(src source) error {
 		d := newDecoder(src, r.Options, r.purpose)
 		for ; custom == ""; custom = learned(d) {
 			if rec, err := src.next(); err == nil {
@@ -139,8 +144,10 @@ func lookAhead[T ~string](r reading, learned func(*decoder) T) (custom T) {
 		}
 		return nil
 	})
-	return custom
+	return custom, err
 }
+
+func dateOrder(d *decoder) DateOrder { return d.dates.order }
 
 func isBadRow(err error) bool { return errors.As(err, new(*RowError)) }
 

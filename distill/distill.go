@@ -68,7 +68,7 @@ func (l Learner) Fit(ctx context.Context, examples []emotion.Example, t emotion.
 	}
 	model, err := l.learn(ctx, taught, t)
 	_, aboutDev := errors.AsType[*emotion.DevError](err)
-	if bad, ok := errors.AsType[*emotion.DocumentError](err); ok && !aboutDev {
+	if bad, ok := errors.AsType[*emotion.DocumentError](err); ok && !aboutDev && bad.Index < len(places) {
 		err = &emotion.DocumentError{Index: places[bad.Index], Err: bad.Err}
 	}
 	return model, err

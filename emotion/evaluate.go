@@ -13,8 +13,8 @@ import (
 // MaxFolds is the most folds of a cross-validation.
 const MaxFolds = 100
 
-// abstention stands for [Unknown] in metrics. It is never right, even where the data has that label.
-const abstention = "(unknown language)"
+// Abstention stands for [Unknown] in metrics. It is never right, even where the data has that label.
+const Abstention = "(unknown language)"
 
 // Evaluate measures a model on examples. Their kind of answer decides which
 // metrics apply; where that is the votes, the model does not see them.
@@ -37,14 +37,14 @@ func Evaluate(ctx context.Context, model Model, examples []Example) (Metrics, er
 	if err != nil {
 		return Metrics{}, err
 	}
-	abstained := false
+	predictions, abstained := slices.Clone(predictions), false
 	for i, p := range predictions {
 		if p.Label == Unknown && !slices.Contains(known, Unknown) {
-			predictions[i], abstained = Prediction{Label: abstention, Scores: p.Scores}, true
+			predictions[i], abstained = Prediction{Label: Abstention, Scores: p.Scores}, true
 		}
 	}
-	if abstained && !slices.Contains(target.Labels, abstention) {
-		target.Labels = append(target.Labels, abstention)
+	if abstained && !slices.Contains(target.Labels, Abstention) {
+		target.Labels = append(target.Labels, Abstention)
 		if rows, err = target.rows(examples); err != nil {
 			return Metrics{}, err
 		}

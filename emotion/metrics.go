@@ -154,7 +154,7 @@ func (t *tally) addRank(answer []float32, p *Prediction) {
 func (t *tally) addSet(answer []float32, p *Prediction) {
 	exact := true
 	for column, label := range t.target.Labels {
-		predicted, right := label == p.Label || slices.Contains(p.Labels, label), answer[column] > 0
+		predicted, right := p.Holds(label), answer[column] > 0
 		o := &t.outcomes[column]
 		if predicted {
 			o.predicted++
@@ -205,7 +205,7 @@ func (t *tally) means() Metrics {
 		t.Labels = append(t.Labels, LabelMetrics{t.target.Labels[column], r, o.right})
 		all = outcomes{all.hits + o.hits, all.predicted + o.predicted, all.right + o.right}
 		sum = Retrieval{sum.Precision + r.Precision, sum.Recall + r.Recall, sum.F1 + r.F1}
-		if o.right > 0 || o.predicted > 0 && t.target.Labels[column] != abstention {
+		if o.right > 0 || o.predicted > 0 && t.target.Labels[column] != Abstention {
 			used++
 		}
 	}

@@ -21,7 +21,7 @@ type Model interface {
 // Prediction is a model's answer for one document.
 type Prediction struct {
 	Label  string             `json:"label"`            // the likeliest label
-	Labels []string           `json:"labels,omitempty"` // multi-label models: all that hold, likeliest first
+	Labels []string           `json:"labels,omitzero"`  // multi-label models: all that hold, likeliest first
 	Scores map[string]float64 `json:"scores"`           // each label's probability, or expected share of the votes
 	Rating *float64           `json:"rating,omitempty"` // models whose labels are numbers: the expected rating
 }
@@ -29,6 +29,12 @@ type Prediction struct {
 // Unknown is the Label of a text in a language that a ready model does not know.
 // It is not among the model's labels, which still get scores.
 const Unknown = "unknown"
+
+// Holds reports whether the label is predicted. A published multi-label
+// classifier may predict none: its Labels is then empty, but not nil.
+func (p Prediction) Holds(label string) bool {
+	return slices.Contains(p.Labels, label) || label == p.Label && (p.Labels == nil || len(p.Labels) > 0)
+}
 
 // Likeliest returns the label with the highest score, even where Label is [Unknown].
 func (p Prediction) Likeliest() string {

@@ -108,7 +108,9 @@ func (n Network) Assemble(ctx context.Context, target Target) (*Trained, error) 
 		return nil, err
 	}
 	net.settled = true
-	return newTrained(net, target, target.calibrate(nil, Rows{}), experience.Unknown()), net.choosePrecision(ctx, task)
+	calibration := target.calibrate(nil, Rows{})
+	calibration.MayBeEmpty = target.Kind == MultiLabel
+	return newTrained(net, target, calibration, experience.Unknown()), net.choosePrecision(ctx, task)
 }
 
 // begin builds a new network for the task.

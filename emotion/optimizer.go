@@ -25,7 +25,7 @@ type Optimizer struct {
 	Adversarial float64      `yaml:"adversarial" min:"0" max:"10" help:"FGM: learn also from word vectors pushed this share of their length towards error; doubles the time"`
 	Blank       *float64     `yaml:"blank" default:"0.1" min:"0" max:"0.9" help:"share of rows trained without their side sources, so that lacking one is learned"`
 	Shards      int          `yaml:"shards" min:"0" max:"256" help:"parts of a batch that run side by side; 0 takes 2 to 8 by its size"`
-	Precision   string       `yaml:"precision" default:"bfloat16" oneof:"float32 bfloat16" help:"of products in training, where the processor has it (without bfloat16, a transformer takes int8); weights and sums stay float32"`
+	Precision   string       `yaml:"precision" default:"bfloat16" oneof:"float32 bfloat16" help:"of products in training, where the processor has it (without bfloat16, wide layers take int8); weights and sums stay float32"`
 }
 
 // ParamGroup is the parameters of a part, or of a part of it, by their name in

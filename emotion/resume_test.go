@@ -15,6 +15,21 @@ import (
 	"github.com/affect/affect/internal/train"
 )
 
+func TestAFinishedRunIsNotRepeatedUntilItsStateIsDiscarded(t *testing.T) {
+	defer func(was time.Duration) { train.SaveEvery = was }(train.SaveEvery)
+	train.SaveEvery = 0
+	net, examples, training := mixedNetwork(), reviews(100, 1), emotion.Training{Epochs: 2, Resume: t.TempDir()}
+	want := savedBytes(t, fitNetwork(t, net, examples, training))
+	training.Progress = func(p emotion.Progress) {
+		if strings.HasPrefix(p.Stage, "epoch") {
+			t.Errorf("it runs %s again", p.Stage)
+		}
+	}
+	if !bytes.Equal(savedBytes(t, fitNetwork(t, net, examples, training)), want) {
+		t.Error("it gives another model")
+	}
+}
+
 func TestAStoppedRunResumesToTheSameModel(t *testing.T) {
 	defer func(was time.Duration) { train.SaveEvery = was }(train.SaveEvery)
 	train.SaveEvery = 0

@@ -187,7 +187,10 @@ func (m *Trained) prediction(w *workspace, row int) Prediction {
 			p.Labels = []string{Unknown}
 		}
 	} else if m.target.Kind == MultiLabel {
-		p.Labels = append(make([]string, 0, 3), p.Label)
+		p.Labels = make([]string, 0, 3)
+		if !m.calibration.MayBeEmpty || w.scores[best] > m.calibration.Thresholds[best] {
+			p.Labels = append(p.Labels, p.Label)
+		}
 		for i, threshold := range m.calibration.Thresholds {
 			if i != best && w.scores[i] > threshold {
 				p.Labels = append(p.Labels, labels[i])

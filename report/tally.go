@@ -173,7 +173,7 @@ func (t *tally) add(ctx context.Context, rows []dataset.Row) error {
 func (t *tally) count(row *dataset.Row, p *emotion.Prediction) error {
 	r := sampled{text: row.Text, values: make([]int32, len(t.columns))}
 	for i, label := range t.labels {
-		if label == p.Label || slices.Contains(p.Labels, label) && slices.Contains(t.labels, p.Label) {
+		if p.Holds(label) && slices.Contains(t.labels, p.Label) {
 			r.labels = append(r.labels, uint8(i))
 		}
 	}

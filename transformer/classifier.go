@@ -28,14 +28,16 @@ func OpenClassifier(ctx context.Context, name string, o Options) (emotion.Model,
 	}
 	defer c.Close()
 	head := c.Config.Head
-	if head == nil {
+	if head == nil && (c.Has("classifier.weight") || c.Has("classifier.out_proj.weight")) {
+		return nil, fmt.Errorf("checkpoint %s: only the classifier of a …ForSequenceClassification with two or more labels can be run, and no regression", name)
+	} else if head == nil {
 		return nil, fmt.Errorf("checkpoint %s: %w", name, ErrNotClassifier)
 	}
 	target := emotion.Target{Kind: emotion.SingleLabel, Labels: emotion.SortedLabels(slices.Values(head.Labels))}
 	if head.MultiLabel {
 		target.Kind = emotion.MultiLabel
 	}
-	encoder, err := options.Resolve(Encoder{Checkpoint: c.Name, Pool: PoolHead})
+	encoder, err := options.Resolve(Encoder{Checkpoint: c.Name, Pool: PoolHead, Window: widestWindow})
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -76,6 +78,26 @@ func TestExplanationsWeighWholeWordsInEveryWindow(t *testing.T) {
 		if !slices.Equal(got, words) || weightless || len(e.Sentences) != 2 || !strings.HasPrefix(text[e.Sentences[1].Start:], "So so") {
 			t.Errorf("in windows of %d: %q, %+v", window, got, e.Evidence)
 		}
+	}
+}
+
+func TestAPublishedClassifierMayFindNoLabel(t *testing.T) {
+	spec := checkpointtest.Spec{Labels: unsorted, MultiLabel: true}
+	tensors, folder := spec.Tensors(), checkpointtest.Write(t, spec)
+	copy(tensors[len(tensors)-1].Values, []float32{-9, -9, -9}) // the classifier's bias
+	if err := os.WriteFile(filepath.Join(folder, "model.safetensors"), checkpointtest.Safetensors(tensors), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	model := must(transformer.OpenClassifier(t.Context(), folder, exact))
+	if p := must(model.Predict(t.Context(), emotion.Document{Text: "good"})); p.Labels == nil || len(p.Labels) > 0 || p.Holds(p.Label) {
+		t.Errorf("it predicts %+v", p)
+	}
+}
+
+func TestAScoreIsNoClassifier(t *testing.T) {
+	_, err := transformer.OpenClassifier(t.Context(), checkpointtest.Write(t, checkpointtest.Spec{Labels: []string{"score"}}), exact)
+	if err == nil || !strings.Contains(err.Error(), "no regression") {
+		t.Error(err)
 	}
 }
 

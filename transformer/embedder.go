@@ -16,6 +16,9 @@ import (
 	"github.com/affect/affect/store"
 )
 
+// widestWindow lets a published model read as many tokens together as it was made for.
+const widestWindow = 8192
+
 // Options say how a checkpoint is run. The zero value is a sound default.
 type Options struct {
 	// Exact keeps weights and products in float32, as Transformers does. Otherwise
@@ -39,7 +42,7 @@ type Embedder struct {
 
 // OpenEmbedder reads any checkpoint: a folder, or a name that [checkpoint.Open] knows.
 func OpenEmbedder(ctx context.Context, name string, o Options) (*Embedder, error) {
-	part, err := options.Resolve(Encoder{})
+	part, err := options.Resolve(Encoder{Window: widestWindow})
 	if err != nil {
 		return nil, err
 	}
@@ -71,19 +74,26 @@ var graphs = sync.Pool{New: func() any { return new(nn.Graph) }}
 
 // Vectors gives each document a vector, using all cores.
 func (e *Embedder) Vectors(ctx context.Context, docs []emotion.Document) ([][]float32, error) {
-	const chunkDocs = 16
+	const chunkDocs, chunkBytes = 16, 4 << 10
+	starts, bytes := []int{0}, 0
 	for i := range docs {
 		if err := docs[i].Validate(); err != nil {
 			return nil, &emotion.DocumentError{Index: i, Err: err}
 		}
+		if bytes += len(docs[i].Text); bytes >= chunkBytes || i+1 == min(starts[len(starts)-1]+chunkDocs, len(docs)) {
+			starts, bytes = append(starts, i+1), 0
+		}
 	}
 	vectors := make([][]float32, len(docs))
-	err := parallel.For(ctx, (len(docs)+chunkDocs-1)/chunkDocs, func(_, job int) error {
-		g, first := graphs.Get().(*nn.Graph), job*chunkDocs
+	err := parallel.For(ctx, len(starts)-1, func(_, job int) error {
+		g, first := graphs.Get().(*nn.Graph), starts[job]
 		defer graphs.Put(g)
 		defer g.Reset(nn.Pass{}) // lets go of the model
-		g.Reset(nn.Pass{Precision: e.precision})
-		y := e.model.predict(g, e.model.read(docs[first:min(first+chunkDocs, len(docs))], e.model.window))
+		g.Reset(nn.Pass{Precision: e.precision, Done: ctx.Done()})
+		y := e.model.predict(g, e.model.read(docs[first:starts[job+1]], e.model.window))
+		if g.Stopped() {
+			return ctx.Err()
+		}
 		for i := range y.Rows {
 			if vectors[first+i] = slices.Clone(y.Row(i)); slices.ContainsFunc(y.Row(i), notFinite) {
 				return &emotion.DocumentError{Index: first + i, Err: errors.New("its vector is not finite")}

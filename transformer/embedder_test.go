@@ -98,3 +98,31 @@ func TestEmbedderErrors(t *testing.T) {
 		t.Errorf("an empty folder: %v", err)
 	}
 }
+
+func TestAWindowIsAsWideAsTheCheckpoints(t *testing.T) {
+	folder := checkpointtest.Write(t, checkpointtest.Spec{Layers: 1, Window: 1024})
+	half := strings.Repeat("a b ", 200)
+	v := must(must(transformer.OpenEmbedder(t.Context(), folder, exact)).Vectors(t.Context(), []emotion.Document{{Text: half}, {Text: half + half}}))
+	if slices.Equal(v[0], v[1]) {
+		t.Error("a text that fits was read in two windows")
+	}
+}
+
+// ending is a context that is cancelled just after it is first asked.
+type ending struct {
+	context.Context
+	cancel func()
+}
+
+func (e ending) Err() error {
+	defer e.cancel()
+	return e.Context.Err()
+}
+
+func TestEmbeddingStopsWithinAText(t *testing.T) {
+	embedder := must(transformer.OpenEmbedder(t.Context(), checkpointtest.Write(t, checkpointtest.Spec{}), exact))
+	ctx, cancel := context.WithCancel(t.Context())
+	if _, err := embedder.Vectors(ending{ctx, cancel}, []emotion.Document{{Text: "good day"}}); !errors.Is(err, context.Canceled) {
+		t.Errorf("it returns %v", err)
+	}
+}

@@ -72,7 +72,7 @@ func (s Spec) Config() checkpoint.Config {
 		TokenTypes: 2, Epsilon: 1e-12, Activation: checkpoint.GELU,
 	}
 	_, c.Vocabulary = s.tokenizer()
-	head := checkpoint.Head{Labels: s.Labels, MultiLabel: s.MultiLabel || len(s.Labels) == 1, Activation: checkpoint.Tanh}
+	head := checkpoint.Head{Labels: s.Labels, MultiLabel: s.MultiLabel, Activation: checkpoint.Tanh}
 	switch c.Architecture {
 	case checkpoint.DistilBERT:
 		c.TokenTypes, head.Activation = 0, checkpoint.ReLU

@@ -64,6 +64,10 @@ func readVocabJSON(folder fs.FS, _ *options) (*definition, error) {
 			pairs = append(pairs, newPair(line))
 		}
 	}
+	const unmerged = 256 + 1000 // bytes, and room for special tokens; every other token comes from a merge
+	if len(pairs) < (len(v.pieces)-unmerged)*9/10 {
+		return nil, fmt.Errorf("merges.txt has only %d merges for %d tokens; it may be cut short", len(pairs), len(v.pieces))
+	}
 	d := newDefinition(bpeName, v.pieces)
 	if err := d.setMerges(pairs); err != nil {
 		return nil, fmt.Errorf("merges.txt: %w", err)

@@ -44,6 +44,13 @@ func (cmd *trainCmd) Run(ctx context.Context, c *console) error {
 	if err := cmp.Or(c.refuseOverwrite(cmd.Out, options.Strings(family)...), atomicfile.Check(cmd.Out)); err != nil {
 		return err
 	}
+	if _, ok := family.(emotion.Network); ok && from != nil {
+		for _, setting := range cmd.Set {
+			if !strings.HasPrefix(setting, "optimizer") && !strings.HasPrefix(setting, "precision") {
+				c.noticef("with --from a network keeps its parts, so --set %s has no effect; optimizer.groups changes a part's rate", setting)
+			}
+		}
+	}
 	times := passBadTimes(family, &o)
 	lesson, err := cmd.prepare(ctx, c, cmd.Data, o)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 // trainingFlags are shared by train and eval --folds.
 type trainingFlags struct {
 	Dev       files    `sep:"none" group:"training" placeholder:"FILE" predictor:"file" help:"Validation rows, in place of held-out ones."`
-	Holdout   *float64 `group:"training" placeholder:"0.1" help:"The share of rows held out to stop early and to calibrate; 0 trains on all."`
+	Holdout   *float64 `group:"training" placeholder:"SHARE" help:"The share of rows held out to stop early and to calibrate: 0.1, or what auto chooses; 0 trains on all."`
 	Epochs    int      `group:"training" placeholder:"N" help:"The most passes over the data; exactly so many with --holdout 0."`
 	Seed      uint64   `group:"training" placeholder:"N" help:"The same seed gives the same model."`
 	Vectors   string   `group:"training" placeholder:"FILE" predictor:"file" help:"Word vectors to start from."`

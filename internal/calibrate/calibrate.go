@@ -16,6 +16,8 @@ type Calibration struct {
 	Scale      []float64 `json:"scale"`
 	Shift      []float64 `json:"shift"`
 	Thresholds []float64 `json:"thresholds,omitempty"` // multi-label: the probability above which a label holds
+	// MayBeEmpty holds the likeliest label to its threshold too, as published multi-label classifiers expect.
+	MayBeEmpty bool `json:"may_be_empty,omitzero"`
 }
 
 // The priors pull towards the raw logits and a usual threshold, with the force
@@ -68,7 +70,7 @@ func bounded(scale float64) float64 { return min(max(scale, 1/maxScale), maxScal
 
 // Platt fits each label on its own, and finds its threshold for F1.
 func Platt(width int, logits []float32, answers [][]float32) Calibration {
-	c := Calibration{make([]float64, width), make([]float64, width), make([]float64, width)}
+	c := Calibration{Scale: make([]float64, width), Shift: make([]float64, width), Thresholds: make([]float64, width)}
 	usual := 0.25 // half a middling F1
 	if len(answers) == 0 {
 		usual = 0.5 // uncalibrated logits are only known to change sign at the boundary
@@ -138,7 +140,7 @@ func (c Calibration) Towards(other Calibration, share float64) Calibration {
 		}
 		return moved
 	}
-	return Calibration{move(c.Scale, other.Scale), move(c.Shift, other.Shift), move(c.Thresholds, other.Thresholds)}
+	return Calibration{move(c.Scale, other.Scale), move(c.Shift, other.Shift), move(c.Thresholds, other.Thresholds), c.MayBeEmpty}
 }
 
 // AppendLogits appends a calibrated row of logits.

@@ -1,10 +1,10 @@
 // Command papers repeats each paper's comparison, and writes doc/papers.md.
 //
-//	go run ./internal/papers [-only PATTERN] [-seeds N] [-bert CHECKPOINT] [-cache FILE] DATA
+//	go run ./internal/papers [-only PATTERN] [-seeds N] DATA
 //
-// DATA has a folder for each data set. Every finished run goes into the cache and
+// DATA has a folder for each data set. Every finished run adds a line to results.jsonl and
 // is never repeated, and a network goes on where it stopped, so the work can be done in pieces.
-// The page shows all that the cache holds; delete it to measure again.
+// The page shows all the lines; when a model changes, delete its lines to measure it again.
 package main
 
 import (
@@ -27,7 +27,7 @@ import (
 	"github.com/affect/affect/internal/atomicfile"
 	"github.com/affect/affect/registry"
 
-	_ "github.com/affect/affect/checkpoint/hub" // for -bert hf:…
+	_ "github.com/affect/affect/checkpoint/hub" // for BERT
 	_ "github.com/affect/affect/tokenize/gse"   // for Chinese words, as in the command
 	_ "github.com/affect/affect/tokenize/jieba"
 )
@@ -36,17 +36,15 @@ const mostSeeds = 3
 
 // job is what one call of the program is to do.
 type job struct {
-	data, cache, page, bert string
-	only                    regexp.Regexp
-	seeds                   int
+	data, results, page string
+	only                regexp.Regexp
+	seeds               int
 }
 
 func main() {
 	var j job
-	caches, _ := os.UserCacheDir() // without one, the file is in the working folder
-	flag.StringVar(&j.cache, "cache", filepath.Join(caches, "affect", "papers.jsonl"), "the file of results")
+	flag.StringVar(&j.results, "results", "internal/papers/results.jsonl", "the file of results")
 	flag.StringVar(&j.page, "page", "doc/papers.md", "the page to write")
-	flag.StringVar(&j.bert, "bert", "", "a Chinese BERT to fine-tune, which takes hours; without one that row is not run")
 	flag.TextVar(&j.only, "only", regexp.MustCompile(""), "run only the rows whose SET/NAME matches, such as ^nemo/ or /majority$")
 	flag.IntVar(&j.seeds, "seeds", mostSeeds, "run up to so many seeds; 0 only writes the page")
 	if flag.Parse(); flag.NArg() != 1 {
@@ -54,7 +52,7 @@ func main() {
 	}
 	j.data = flag.Arg(0)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := j.do(ctx, studies(j.bert))
+	err := j.do(ctx, studies())
 	if stop(); err != nil {
 		log.Fatal(err)
 	}
@@ -62,7 +60,7 @@ func main() {
 
 // do writes the page even if a run fails or is stopped.
 func (j *job) do(ctx context.Context, all []study) error {
-	results, err := openCache(j.cache)
+	results, err := openResults(j.results)
 	if err != nil {
 		return err
 	}
@@ -70,19 +68,19 @@ func (j *job) do(ctx context.Context, all []study) error {
 }
 
 // runMissing gives every row its first seed before any has a second.
-func (j *job) runMissing(ctx context.Context, all []study, results *cache) error {
+func (j *job) runMissing(ctx context.Context, all []study, results *results) error {
 	for seed := 1; seed <= min(j.seeds, mostSeeds); seed++ {
 		for _, s := range all {
 			for _, e := range s.entries {
 				key, name := run{s.data, e.name, seed}, s.data+"/"+strings.Trim(e.name, "`")
-				_, done := results.metrics[key]
-				if done || e.slow && seed > 1 || e.preset == "transformer" && j.bert == "" || !j.only.MatchString(name) {
+				_, done := results.of[key]
+				if done || e.slow && seed > 1 || !j.only.MatchString(name) {
 					continue
 				}
-				began, training := time.Now(), emotion.Training{Seed: uint64(seed), Resume: filepath.Join(j.cache+".states", url.PathEscape(name))}
+				began, training := time.Now(), emotion.Training{Seed: uint64(seed), Resume: filepath.Join(j.results+".resume", url.PathEscape(name))}
 				metrics, err := s.measure(ctx, j.data, e, training)
 				if err == nil {
-					err = results.add(key, metrics)
+					err = results.add(result{key, metrics.Rows, s.figures(metrics)})
 				}
 				if err != nil {
 					return fmt.Errorf("%s, seed %d: %w", name, seed, err)
@@ -121,4 +119,12 @@ func (s study) measure(ctx context.Context, folder string, e entry, training emo
 		return emotion.Metrics{}, err
 	}
 	return emotion.Evaluate(ctx, model, test.Examples)
+}
+
+func (s study) figures(metrics emotion.Metrics) map[string]float64 {
+	figures := map[string]float64{}
+	for _, m := range s.Metrics {
+		figures[m.Name] = m.of(metrics)
+	}
+	return figures
 }

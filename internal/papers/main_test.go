@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"os"
 	"path/filepath"
@@ -14,7 +15,7 @@ import (
 )
 
 func TestEveryEntryIsASpecAndEveryClaimNamesEntries(t *testing.T) {
-	for _, s := range studies("folder") {
+	for _, s := range studies() {
 		var names []string
 		for _, e := range s.entries {
 			if _, err := registry.Preset(e.preset, e.set...); err != nil || slices.Contains(names, e.name) {
@@ -29,6 +30,18 @@ func TestEveryEntryIsASpecAndEveryClaimNamesEntries(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestThePageShowsTheResults(t *testing.T) {
+	results, err := openResults("results.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var want bytes.Buffer
+	got, err := os.ReadFile("../../doc/papers.md")
+	if err := cmp.Or(err, writePage(&want, studies(), results)); err != nil || !bytes.Equal(got, want.Bytes()) {
+		t.Errorf("the page is out of date; write it with -seeds 0 (%v)", err)
 	}
 }
 
@@ -56,7 +69,7 @@ func TestPiecesAddUpAndNoRunIsRepeated(t *testing.T) {
 	}}
 	expect := func(data, only string, seeds int, wanted ...string) {
 		t.Helper()
-		j := job{data: data, cache: filepath.Join(folder, "cache"), page: filepath.Join(folder, "page"), only: *regexp.MustCompile(only), seeds: seeds}
+		j := job{data: data, results: filepath.Join(folder, "results"), page: filepath.Join(folder, "page"), only: *regexp.MustCompile(only), seeds: seeds}
 		must(j.do(t.Context(), toy))
 		page, err := os.ReadFile(j.page)
 		must(err)

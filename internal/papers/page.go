@@ -9,8 +9,6 @@ import (
 	"text/template"
 
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/affect/affect/emotion"
 )
 
 //go:embed page.tmpl
@@ -26,7 +24,7 @@ type table struct {
 	Missing  []string
 }
 
-func writePage(w io.Writer, all []study, results *cache) error {
+func writePage(w io.Writer, all []study, results *results) error {
 	var tables []table
 	for _, s := range all {
 		t := table{study: s}
@@ -47,15 +45,15 @@ func writePage(w io.Writer, all []study, results *cache) error {
 	return page.Execute(w, tables)
 }
 
-func (m metric) over(seeds []emotion.Metrics) (mean, deviation float64) {
+func (m metric) over(seeds []result) (mean, deviation float64) {
 	var values []float64
-	for _, metrics := range seeds {
-		values = append(values, m.of(metrics))
+	for _, r := range seeds {
+		values = append(values, r.Figures[m.Name])
 	}
 	return stat.MeanStdDev(values, nil)
 }
 
-func (s study) row(name string, seeds []emotion.Metrics) []string {
+func (s study) row(name string, seeds []result) []string {
 	cells := []string{name}
 	for i, m := range s.Metrics {
 		mean, deviation := m.over(seeds)
@@ -67,7 +65,7 @@ func (s study) row(name string, seeds []emotion.Metrics) []string {
 }
 
 // judge says how much of a claim holds, as far as it has been measured.
-func (s study) judge(c claim, results *cache) string {
+func (s study) judge(c claim, results *results) string {
 	seeds := results.seeds(s.data, c.winner)
 	if seeds == nil {
 		return ""

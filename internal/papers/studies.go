@@ -58,8 +58,8 @@ func classic(name string, set ...string) entry {
 
 func beats(winner string, losers ...string) claim { return claim{winner, losers} }
 
-// studies lists the comparisons, the cheapest first. bert is a Chinese checkpoint.
-func studies(bert string) []study {
+// studies lists the comparisons, the cheapest first.
+func studies() []study {
 	const articleOnly = "sources=[{type: article, sentence: cnn, document: {type: lstm, bidirectional: true, dropout: 0.4}}]"
 	svm := classic("SVM", "loss=hinge")
 	return []study{
@@ -87,7 +87,7 @@ func studies(bert string) []study {
 			Title: "GGBA on ECISA", data: "ecisa", Metrics: []metric{macroF1},
 			entries: []entry{
 				preset("ggba"), preset("gcnn-gru"), preset("gru"), preset("lstm"), preset("textcnn"), preset("gcnn"), preset("drnn"),
-				slow(variant("BERT", "transformer", "sources=[]", "text.encoder="+bert)), preset("majority"),
+				slow(variant("BERT", "transformer", "sources=[]", "text.encoder=hf:google-bert/bert-base-chinese")), preset("majority"),
 			},
 			claims: []claim{
 				beats("`ggba`", "`gcnn-gru`", "`gru`", "`lstm`", "`textcnn`", "`gcnn`", "`drnn`"),

@@ -14,8 +14,10 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
@@ -84,6 +86,11 @@ func defineOnce(f *flag.Flag) {
 
 func (j job) run(ctx context.Context) error {
 	j.rejects = cmp.Or(j.rejects, j.output+".rejects.jsonl")
+	for _, path := range []*string{&j.input, &j.model, &j.output, &j.rejects} {
+		if err := anchor(path); err != nil {
+			return err
+		}
+	}
 	if err := cmp.Or(j.check(ctx), offerSelfAsWorker()); err != nil {
 		return err
 	}
@@ -105,6 +112,14 @@ func (j job) run(ctx context.Context) error {
 	write(s, j.output, lines)
 	write(s, j.rejects, beam.ParDo(s, formatRejected, beam.Flatten(s, unreadable, rejected)))
 	return beamx.Run(ctx, pipeline)
+}
+
+// anchor makes a local path absolute, since workers run in folders of their own.
+func anchor(path *string) (err error) {
+	if *path != "" && !strings.Contains(*path, "://") {
+		*path, err = filepath.Abs(*path)
+	}
+	return err
 }
 
 // offerSelfAsWorker sends workers this very program. Left to itself, Beam would

@@ -130,6 +130,7 @@ func TestMistakesAreFoundBeforeRunning(t *testing.T) {
 		"--date_order":    {kind: "lexicon", format: "lines", input: input, output: output, dateOrder: "day"},
 		"absent/words":    {kind: "lexicon", format: "lines", input: input, output: filepath.Join(t.TempDir(), "absent/words")},
 		"absent/rejects":  {kind: "lexicon", format: "lines", input: input, output: output, rejects: filepath.Join(t.TempDir(), "absent/rejects")},
+		"of its own":      {kind: "lexicon", format: "lines", input: input, output: "words", rejects: "./words"},
 		"one tokenizer":   {kind: "lexicon", format: "lines", input: input, output: output, tokenizer: "words"},
 	} {
 		if err := j.run(t.Context()); err == nil || !strings.Contains(err.Error(), want) {

@@ -21,7 +21,7 @@ func init() {
 	register.Emitter1[emotion.Document]()
 }
 
-// parseFn reads a line of a file as the affect command would.
+// parseFn reads a line as the affect command would read a file of it alone, but for the order of dates.
 type parseFn struct {
 	Format    dataset.Format
 	Fields    []string // those that the job reads; nil is all
@@ -90,11 +90,15 @@ func (f *parseFn) orderOf(ctx context.Context, file string) (dataset.DateOrder, 
 		return "", err
 	}
 	defer content.Close()
+	order, err := dataset.DateOrderOf(content, file, f.options(""))
+	if err != nil && !errors.Is(err, textfile.ErrEncoding) && !errors.Is(err, textfile.ErrLongRow) { // those only reject their line
+		return "", err
+	}
 	if f.orders == nil {
 		f.orders = map[string]dataset.DateOrder{}
 	}
-	f.orders[file] = dataset.DateOrderOf(content, file, f.options(""))
-	return f.orders[file], nil
+	f.orders[file] = order
+	return order, nil
 }
 
 // reason words a fault without its line number, which is not the file's, and with only the flags that there are.
