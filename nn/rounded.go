@@ -80,6 +80,9 @@ func Lengthen(s store.Store, name string, rows int) {
 }
 
 func lengthen[T store.Number](into store.Store, name string, data []T, shape []int, rows int) {
+	if len(shape) == 0 || shape[0] < 1 || shape[0] >= rows {
+		return
+	}
 	first := data[:len(data)/shape[0]]
 	into.Put(name, slices.Concat(data, slices.Repeat(first, rows-shape[0])), append([]int{rows}, shape[1:]...)...)
 }

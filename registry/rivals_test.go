@@ -28,6 +28,9 @@ func reviews(n int, seed uint64) (examples []emotion.Example) {
 }
 
 func TestEveryRivalLearnsWhatTheMajorityCannot(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	rivals := 0
 	for _, preset := range registry.Presets() {
 		if !preset.Rival {
@@ -47,6 +50,9 @@ func TestEveryRivalLearnsWhatTheMajorityCannot(t *testing.T) {
 }
 
 func TestSSWEPartsWordsThatOnlyTheLabelsTellApart(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow on the portable kernels")
+	}
 	examples := reviews(300, 1)
 	for i := range examples {
 		examples[i].Text, examples[i].Label = examples[i].Text+[]string{" good", " bad", " fine", " poor"}[i%4], fmt.Sprint(i%2)
