@@ -190,3 +190,17 @@ func TestProgress(t *testing.T) {
 		})
 	}
 }
+
+func TestProgressIsLoggedThroughShortStages(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log strings.Builder
+		c := newConsole(nil, io.Discard, &log)
+		for second := range 40 {
+			c.progress(emotion.Progress{Stage: strings.Repeat("fold ", 1+second/5), Done: second % 5, Total: 5})
+			time.Sleep(time.Second)
+		}
+		if strings.Count(log.String(), "\n") != 2 {
+			t.Errorf("showed %q", log.String())
+		}
+	})
+}

@@ -33,14 +33,20 @@ type meter struct {
 func (c *console) progress(p emotion.Progress) {
 	if p.Result != "" {
 		c.noticef("%s: %s", p.Stage, p.Result)
-		return
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	m, now := &c.meter, time.Now()
+	if p.Result != "" {
+		m.shown = now
+		return
+	}
 	if p.Stage != m.stage || p.Total != m.total {
 		m.erase()
-		m.stage, m.total, m.first, m.began, m.shown = p.Stage, p.Total, p.Done, now, now
+		m.stage, m.total, m.first, m.began = p.Stage, p.Total, p.Done, now
+		if m.live || m.shown.IsZero() { // a log would stay silent through many short stages
+			m.shown = now
+		}
 	}
 	switch waited := now.Sub(m.shown); {
 	case m.live && waited >= barInterval:
