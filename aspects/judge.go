@@ -2,7 +2,6 @@ package aspects
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -109,10 +108,8 @@ func (h *hearing) ask(owner int, doc emotion.Document, text, term string) int {
 
 func (h *hearing) decide(ctx context.Context) error {
 	answers, err := h.model.PredictBatch(ctx, h.docs)
-	if bad, ok := errors.AsType[*emotion.DocumentError](err); ok {
-		return &emotion.DocumentError{Index: h.owners[bad.Index], Err: bad.Err}
-	} else if err != nil {
-		return err
+	if err != nil {
+		return emotion.Reindex(err, h.owners)
 	}
 	for _, c := range h.cases {
 		c.Label, c.Score = h.weigh(&answers[c.clause], &answers[c.sentence])

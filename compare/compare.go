@@ -106,7 +106,7 @@ func (c *counter) Write(p []byte) (int, error) {
 // votes, and the model's. Where votes tie, the model may pick any of them.
 func (e *Entry) answers(row int) (right, given []string) {
 	example, p := &e.set.Examples[row], &e.Predictions[row]
-	if _, scored := p.Scores[p.Label]; p.Label == emotion.Unknown && !scored {
+	if p.Abstains() {
 		p = &emotion.Prediction{Label: emotion.Abstention}
 	}
 	given = []string{p.Label}

@@ -67,11 +67,7 @@ func (l Learner) Fit(ctx context.Context, examples []emotion.Example, t emotion.
 		return nil, err
 	}
 	model, err := l.learn(ctx, taught, t)
-	_, aboutDev := errors.AsType[*emotion.DevError](err)
-	if bad, ok := errors.AsType[*emotion.DocumentError](err); ok && !aboutDev && bad.Index < len(places) {
-		err = &emotion.DocumentError{Index: places[bad.Index], Err: bad.Err}
-	}
-	return model, err
+	return model, emotion.Reindex(err, places)
 }
 
 func (l Learner) learn(ctx context.Context, examples []emotion.Example, t emotion.Training) (emotion.Model, error) {

@@ -21,7 +21,7 @@ func (l Learner) teach(ctx context.Context, examples []emotion.Example, t emotio
 	for i, e := range examples {
 		docs[i] = e.Document
 	}
-	predictions, err := inBatches(ctx, docs, t, "the teacher reads the texts", l.Teacher.PredictBatch)
+	predictions, err := consult(ctx, docs, t, "the teacher reads the texts", l.Teacher.PredictBatch)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -32,7 +32,7 @@ func (l Learner) teach(ctx context.Context, examples []emotion.Example, t emotio
 		for _, label := range given(*e) {
 			shares[slices.Index(labels, label)], answered = 1, true
 		}
-		_, understood := p.Scores[p.Label]
+		understood := !p.Abstains()
 		if !understood && !answered {
 			continue
 		}
@@ -98,20 +98,15 @@ func given(e emotion.Example) []string {
 	return append([]string{e.Label}, e.Labels...)
 }
 
-// inBatches applies a method of the teacher to all the documents, and reports its progress.
-func inBatches[T any](ctx context.Context, docs []emotion.Document, t emotion.Training, stage string,
+// consult applies a method of the teacher to all the documents, and reports its progress.
+func consult[T any](ctx context.Context, docs []emotion.Document, t emotion.Training, stage string,
 	ask func(context.Context, []emotion.Document) ([]T, error),
-) (all []T, _ error) {
-	for batch := range slices.Chunk(docs, 1024) {
-		t.Report(emotion.Progress{Stage: stage, Done: len(all), Total: len(docs)})
-		answers, err := ask(ctx, batch)
-		if bad, ok := errors.AsType[*emotion.DocumentError](err); ok {
-			return nil, &emotion.DocumentError{Index: len(all) + bad.Index, Err: bad.Err}
-		} else if err != nil {
-			return nil, err
-		}
-		all = append(all, answers...)
+) ([]T, error) {
+	answers, err := emotion.InPortions(ctx, docs, ask, func(done int) {
+		t.Report(emotion.Progress{Stage: stage, Done: done, Total: len(docs)})
+	})
+	if err == nil {
+		t.Report(emotion.Progress{Stage: stage, Done: len(docs), Total: len(docs), Result: "done"})
 	}
-	t.Report(emotion.Progress{Stage: stage, Done: len(all), Total: len(docs), Result: "done"})
-	return all, nil
+	return answers, err
 }

@@ -113,7 +113,7 @@ func Vectors(ctx context.Context, teacher emotion.Vectorizer, words []string, di
 	if len(docs) == 0 || dim < 1 {
 		return nil, errors.New("there are no words to give vectors to")
 	}
-	readings, err := inBatches(ctx, docs, t, "the teacher reads the words", teacher.Vectors)
+	readings, err := consult(ctx, docs, t, "the teacher reads the words", teacher.Vectors)
 	if bad, ok := errors.AsType[*emotion.DocumentError](err); ok {
 		err = bad.Err // its index counts words, not rows
 	}

@@ -17,8 +17,8 @@ func (t *Task) lesson(all bool) experience.Lesson {
 		keys = pick(keys, t.places)
 	}
 	aspects := 0
-	for i := range rows.Docs {
-		if rows.Docs[i].Aspect != "" {
+	for _, doc := range rows.Docs {
+		if hasAspect(doc) {
 			aspects++
 		}
 	}

@@ -2,7 +2,6 @@ package emotion
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -39,7 +38,7 @@ func Evaluate(ctx context.Context, model Model, examples []Example) (Metrics, er
 	}
 	predictions, abstained := slices.Clone(predictions), false
 	for i, p := range predictions {
-		if p.Label == Unknown && !slices.Contains(known, Unknown) {
+		if p.Abstains() {
 			predictions[i], abstained = Prediction{Label: Abstention, Scores: p.Scores}, true
 		}
 	}
@@ -86,12 +85,12 @@ func CrossValidate(ctx context.Context, learner Learner, examples []Example, fol
 		name := fmt.Sprintf("fold %d/%d", len(result.Folds)+1, folds)
 		model, err := learner.Fit(ctx, pick(examples, kept), t.within(name))
 		if err != nil {
-			return CrossValidation{}, fmt.Errorf("%s: %w", name, reindex(err, kept))
+			return CrossValidation{}, fmt.Errorf("%s: %w", name, Reindex(err, kept))
 		}
 		test := rows.Pick(held)
 		predictions, err := model.PredictBatch(ctx, test.Docs)
 		if err != nil {
-			return CrossValidation{}, fmt.Errorf("%s: %w", name, reindex(err, held))
+			return CrossValidation{}, fmt.Errorf("%s: %w", name, Reindex(err, held))
 		}
 		for i, place := range held {
 			all[place] = predictions[i]
@@ -123,13 +122,4 @@ func (t *Training) within(stage string) Training {
 		t.Report(p)
 	}
 	return inner
-}
-
-// reindex makes an error about one of the picked examples count all of them.
-func reindex(err error, places []int) error {
-	_, aboutDev := errors.AsType[*DevError](err)
-	if bad, ok := errors.AsType[*DocumentError](err); ok && !aboutDev && bad.Index < len(places) {
-		return &DocumentError{places[bad.Index], bad.Err}
-	}
-	return err
 }

@@ -41,7 +41,7 @@ func Fit(ctx context.Context, family Family, examples []Example, t Training) (Mo
 	scorer, stopped := family.Train(ctx, task)
 	switch {
 	case stopped != nil && (scorer == nil || !errors.Is(stopped, ctx.Err())):
-		return nil, reindex(stopped, task.places)
+		return nil, Reindex(stopped, task.places)
 	case scorer == nil:
 		return nil, fmt.Errorf("%T trained no scorer", family)
 	case task.Kind == NoAnswer:

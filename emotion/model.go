@@ -36,9 +36,15 @@ func (p Prediction) Holds(label string) bool {
 	return slices.Contains(p.Labels, label) || label == p.Label && (p.Labels == nil || len(p.Labels) > 0)
 }
 
+// Abstains reports whether Label is [Unknown] for want of an answer, and not one of the model's own labels.
+func (p Prediction) Abstains() bool {
+	_, scored := p.Scores[Unknown]
+	return p.Label == Unknown && !scored && len(p.Scores) > 0
+}
+
 // Likeliest returns the label with the highest score, even where Label is [Unknown].
 func (p Prediction) Likeliest() string {
-	if _, scored := p.Scores[p.Label]; scored || len(p.Scores) == 0 {
+	if !p.Abstains() {
 		return p.Label
 	}
 	return slices.MaxFunc(slices.Sorted(maps.Keys(p.Scores)), func(a, b string) int { return cmp.Compare(p.Scores[a], p.Scores[b]) })

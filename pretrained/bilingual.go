@@ -2,7 +2,6 @@ package pretrained
 
 import (
 	"context"
-	"errors"
 
 	"github.com/affect/affect/emotion"
 	"github.com/affect/affect/internal/fold"
@@ -95,10 +94,8 @@ func (b byScript[P]) PredictBatch(ctx context.Context, docs []emotion.Document) 
 			return nil, err
 		}
 		answers, err := model.PredictBatch(ctx, part)
-		if bad, ok := errors.AsType[*emotion.DocumentError](err); ok {
-			return nil, &emotion.DocumentError{Index: places[chinese][bad.Index], Err: bad.Err}
-		} else if err != nil {
-			return nil, err
+		if err != nil {
+			return nil, emotion.Reindex(err, places[chinese])
 		}
 		for i, place := range places[chinese] {
 			predictions[place] = answers[i]

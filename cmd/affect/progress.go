@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -113,19 +111,10 @@ type watched struct {
 	console *console
 }
 
-func (w watched) PredictBatch(ctx context.Context, docs []emotion.Document) (predictions []emotion.Prediction, _ error) {
-	const fewestRows = 256 // keep the cores busy
-	for part := range slices.Chunk(docs, max(len(docs)/100, fewestRows)) {
-		w.console.progress(emotion.Progress{Stage: "rows", Done: len(predictions), Total: len(docs)})
-		more, err := w.Model.PredictBatch(ctx, part)
-		if bad, ok := errors.AsType[*emotion.DocumentError](err); ok {
-			return nil, &emotion.DocumentError{Index: len(predictions) + bad.Index, Err: bad.Err}
-		} else if err != nil {
-			return nil, err
-		}
-		predictions = append(predictions, more...)
-	}
-	return predictions, nil
+func (w watched) PredictBatch(ctx context.Context, docs []emotion.Document) ([]emotion.Prediction, error) {
+	return emotion.InPortions(ctx, docs, w.Model.PredictBatch, func(done int) {
+		w.console.progress(emotion.Progress{Stage: "rows", Done: done, Total: len(docs)})
+	})
 }
 
 // endBar takes the bar off the screen, as is needed before printing results.
