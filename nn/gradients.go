@@ -49,12 +49,20 @@ func (g *Graph) Gradient(p *Param) Matrix {
 	if !g.Training() || p.Frozen {
 		return g.zeroMatrix(p.Rows, p.Cols)
 	}
-	d := g.pass.Gradients.of(p)
-	if len(d.data) == 0 {
-		d.data = slices.Grow(d.data, len(p.Data))[:len(p.Data)]
-		clear(d.data)
+	sum, untouched := g.pass.Gradients.dense(p)
+	if untouched {
+		clear(sum.Data)
 	}
-	return kernel.NewMatrix(d.data, p.Rows, p.Cols)
+	return sum
+}
+
+// dense returns the gradient of p. An untouched one is not cleared.
+func (s *Gradients) dense(p *Param) (_ Matrix, untouched bool) {
+	d := s.of(p)
+	if untouched = len(d.data) == 0; untouched {
+		d.data = slices.Grow(d.data, len(p.Data))[:len(p.Data)]
+	}
+	return kernel.NewMatrix(d.data, p.Rows, p.Cols), untouched
 }
 
 // row returns the gradient of a row, or nil if it has none.

@@ -94,11 +94,21 @@ func (g *Graph) Learn(w, bias *Param, x, dy Matrix) {
 	if !g.Training() {
 		return
 	}
-	if !w.Frozen {
-		kernel.AddTransposedProduct(g.Gradient(w), x, dy, g.precisionFor(w), &g.scratch)
-	}
+	g.learnWeights(w, x, dy)
 	if bias != nil {
 		g.learnBias(bias, dy)
+	}
+}
+
+// learnWeights adds aᵀ·b to the gradient of w.
+func (g *Graph) learnWeights(w *Param, a, b Matrix) {
+	if w.Frozen || a.Rows == 0 {
+		return
+	}
+	if sum, untouched := g.pass.Gradients.dense(w); untouched {
+		kernel.TransposedProduct(sum, a, b, g.precisionFor(w), &g.scratch)
+	} else {
+		kernel.AddTransposedProduct(sum, a, b, g.precisionFor(w), &g.scratch)
 	}
 }
 

@@ -38,9 +38,7 @@ func (p *Projection) learn(g *Graph, x, dy Matrix) {
 	if !g.Training() {
 		return
 	}
-	if !p.W.Frozen {
-		kernel.AddTransposedProduct(g.Gradient(p.W), dy, x, g.precisionFor(p.W), &g.scratch)
-	}
+	g.learnWeights(p.W, dy, x)
 	g.learnBias(p.B, dy)
 }
 

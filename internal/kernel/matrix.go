@@ -45,10 +45,13 @@ func transpose(dst, src Matrix) {
 		}
 		return
 	}
-	for row := 0; row < src.Rows; row += block {
-		for col := 0; col < src.Cols; col += block {
-			i, j := min(row, src.Rows-block), min(col, src.Cols-block) // the last blocks overlap the others
-			transposeBlock(&dst.Data[j*dst.Stride+i], dst.Stride, &src.Data[i*src.Stride+j], src.Stride)
+	const line = 2 * block // a strip of src is one cache line wide, and fetches the next
+	for strip := 0; strip < src.Cols; strip += line {
+		for row := 0; row < src.Rows; row += block {
+			for col := strip; col < min(strip+line, src.Cols); col += block {
+				i, j := min(row, src.Rows-block), min(col, src.Cols-block) // the last blocks overlap the others
+				transposeBlock(&dst.Data[j*dst.Stride+i], dst.Stride, &src.Data[i*src.Stride+j], src.Stride)
+			}
 		}
 	}
 }

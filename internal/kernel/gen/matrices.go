@@ -57,6 +57,7 @@ func transposeBlock(k *Kernel) {
 		for s := range strips {
 			strips[s][i] = k.Copy(src.Offset(4 * k.lanes * s))
 		}
+		k.prefetchFar(src.Offset(64)) // processors do not foresee a walk down the columns
 		k.gp.address(src.Idx(srcRow, 4), src.Base)
 	}
 	for _, rows := range strips {

@@ -170,15 +170,16 @@ func (t *tile) loop(steps, lanes int, body func()) {
 	}
 }
 
-// prefetchResult asks for the lines of c, so that they have come when a deep tile ends.
+// prefetchResult asks for the lines of c in the next panel: a tile ends sooner than its own could come from memory.
 func (t *tile) prefetchResult() {
 	shallow := t.Label("shallow")
-	t.gp.compare(t.Int("depth"), Imm(90))
+	t.gp.compare(t.Int("depth"), Imm(24))
 	t.Jump(less, shallow)
 	c, cRow := Mem{Base: t.Int("c")}, t.Int("cRow")
 	for range t.height {
 		for at := 0; at < t.vector*t.width; at += 64 {
 			t.prefetch(c.Offset(at))
+			t.prefetchFar(c.Offset(t.panelRow + at))
 		}
 		t.gp.address(c.Idx(cRow, 4), c.Base)
 	}
