@@ -221,10 +221,11 @@ func TestConformance(t *testing.T) {
 	}
 }
 
-func TestALoadedModelGoesOnAsItsBlend(t *testing.T) {
-	examples := manyExamples()
-	model, err := Fit(t.Context(), examples, emotion.Training{Epochs: 3})
+// fitAndReload returns the model as its file has it.
+func fitAndReload(t *testing.T, examples []emotion.Example, training emotion.Training) emotion.Model {
+	t.Helper()
 	var file bytes.Buffer
+	model, err := Fit(t.Context(), examples, training)
 	if err == nil {
 		err = registry.Save(&file, model)
 	}
@@ -234,6 +235,12 @@ func TestALoadedModelGoesOnAsItsBlend(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return model
+}
+
+func TestALoadedModelGoesOnAsItsBlend(t *testing.T) {
+	examples := manyExamples()
+	model := fitAndReload(t, examples, emotion.Training{Epochs: 3})
 	further, err := Fit(t.Context(), examples[:60], emotion.Training{Epochs: 1, From: model})
 	if err != nil {
 		t.Fatal(err)

@@ -1,13 +1,11 @@
 package auto
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/affect/affect/emotion"
-	"github.com/affect/affect/registry"
 )
 
 func TestFewRowsTeachWordsThatTheyLack(t *testing.T) {
@@ -20,17 +18,7 @@ func TestFewRowsTeachWordsThatTheyLack(t *testing.T) {
 			words := strings.Fields([]string{c.keep, c.leave}[i%2])
 			examples = append(examples, emotion.Example{Text: fmt.Sprint(i, " ", words[i/2%len(words)]), Label: []string{"keep", "leave"}[i%2]})
 		}
-		var file bytes.Buffer
-		model, err := Fit(t.Context(), examples, emotion.Training{})
-		if err == nil {
-			err = registry.Save(&file, model)
-		}
-		if err == nil {
-			model, err = registry.Load(&file)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		model := fitAndReload(t, examples, emotion.Training{})
 		for text, want := range map[string]string{c.unseenKeep: "keep", c.unseenLeave: "leave"} {
 			if p, err := model.Predict(t.Context(), emotion.Document{Text: text}); p.Scores[want] < 0.7 {
 				t.Errorf("%s is judged %v (%v)", text, p, err)

@@ -36,7 +36,11 @@ func TestAnyMixScoresTheSameAloneAndBatched(t *testing.T) {
 		docs = append(docs, example.Document)
 	}
 	docs = append(docs, emotion.Document{Text: strings.Repeat("a bad bed !\n", 270)})
-	for seed := range uint64(120) {
+	mixes := uint64(120)
+	if testing.Short() {
+		mixes = 30
+	}
+	for seed := range mixes {
 		r := rand.New(rand.NewPCG(seed, 0))
 		net := smallNetwork(fusion.Article{Sentence: randomEncoder(r), Document: randomEncoder(r)}, fusion.User{Dim: 47, Join: emotion.Concat})
 		net.Words, net.Precision = embeddings.Table{Dim: 47, Start: "random"}, oneOf(r, "float32", "bfloat16", "int8")

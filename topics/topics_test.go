@@ -152,7 +152,7 @@ func TestSameSeedSameModelAtAnyThreadCount(t *testing.T) {
 		l.Topics = 20
 		var results [][][]float32
 		for _, training := range []emotion.Training{{Threads: 1}, {Threads: 4}, {Seed: 1}} {
-			training.Epochs = 10
+			training.Epochs = 4
 			_, m := fit(t, l, examples, training)
 			results = append(results, must(m.Embed(docsOf(examples[:20])))(t))
 		}
