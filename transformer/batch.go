@@ -13,6 +13,7 @@ import (
 type input struct {
 	ids, positions, types []int32
 	words                 []int32 // the word of its document's Text that each token is part of, or [nn.None]
+	pooled                []bool  // whether its last state counts in its window's mean
 	windows               nn.Spans
 }
 
@@ -22,7 +23,8 @@ type batch struct {
 	texts nn.Spans // the windows of each document
 }
 
-// read cuts the documents into windows of at most this many tokens.
+// read cuts the documents into windows of at most this many tokens. With an aspect, only its
+// tokens are pooled: a mean of all would take many steps to tell two aspects of one text apart.
 func (m *model) read(docs []emotion.Document, window int) *batch {
 	b := &batch{windows: nn.Spans{0}, texts: nn.Spans{0}}
 	frame := m.tokenizer.Frame()
@@ -38,16 +40,19 @@ func (m *model) read(docs []emotion.Document, window int) *batch {
 			room -= len(frame.Between) + len(second)
 		}
 		tokens, words := len(text.IDs), groupWords(docs[i].Text, text.Spans)
+		whole, named := len(second) == 0, naming(&docs[i], text.Spans)
 		for from, left := 0, max(1+(tokens-1)/room, 1); left > 0; left-- {
 			to := from + (tokens-from)/left
-			b.add(0, nil, frame.Start)
-			b.add(0, words[from:to], text.IDs[from:to]...)
-			if len(second) == 0 {
-				b.add(0, nil, frame.End)
+			b.add(0, nn.None, whole, frame.Start)
+			for at := from; at < to; at++ {
+				b.add(0, words[at], whole || named[at], text.IDs[at])
+			}
+			if whole {
+				b.add(0, nn.None, true, frame.End)
 			} else {
-				b.add(0, nil, frame.Between...)
-				b.add(secondType, nil, second...)
-				b.add(secondType, nil, frame.End)
+				b.add(0, nn.None, false, frame.Between...)
+				b.add(secondType, nn.None, true, second...)
+				b.add(secondType, nn.None, false, frame.End)
 			}
 			b.endWindow(m.config.PositionOffset)
 			from = to
@@ -57,13 +62,10 @@ func (m *model) read(docs []emotion.Document, window int) *batch {
 	return b
 }
 
-// add appends tokens of one type; words is nil unless they are of the text.
-func (b *batch) add(tokenType int32, words []int32, ids ...int32) {
-	b.ids, b.words = append(b.ids, ids...), append(b.words, words...)
-	for range ids {
-		if b.types = append(b.types, tokenType); words == nil {
-			b.words = append(b.words, nn.None)
-		}
+func (b *batch) add(tokenType, word int32, pooled bool, ids ...int32) {
+	for _, id := range ids {
+		b.ids, b.types = append(b.ids, id), append(b.types, tokenType)
+		b.words, b.pooled = append(b.words, word), append(b.pooled, pooled)
 	}
 }
 
@@ -90,7 +92,21 @@ func (in input) slice(g *nn.Graph, from, to int) input {
 	for _, end := range in.windows[from+1 : to+1] {
 		windows = append(windows, end-start)
 	}
-	return input{in.ids[start:end], in.positions[start:end], in.types[start:end], in.words[start:end], windows}
+	return input{in.ids[start:end], in.positions[start:end], in.types[start:end], in.words[start:end], in.pooled[start:end], windows}
+}
+
+// mean returns the mean state of each window's pooled tokens.
+func (in input) mean(g *nn.Graph, states *nn.Value) *nn.Value {
+	rows, windows := g.Ints(len(in.ids))[:0], g.NewSpans(in.windows.Len())
+	for window := range in.windows.Len() {
+		for row := in.windows[window]; row < in.windows[window+1]; row++ {
+			if in.pooled[row] {
+				rows = append(rows, row)
+			}
+		}
+		windows = append(windows, int32(len(rows)))
+	}
+	return g.Mean(g.Take(states, rows), windows)
 }
 
 // blocks yields ranges of windows that have at most this many tokens, or are one window.

@@ -31,18 +31,52 @@ func (r reference) window(text []int32, aspect string) (ids []int32, second int)
 	return append(ids, frame.End), second
 }
 
+// vector is the mean state of a window: with an aspect, of the tokens there and at these places of the text.
+func (r reference) vector(text []int32, aspect string, mentions ...int) vector {
+	ids, second := r.window(text, aspect)
+	states := r.states(ids, second)
+	if aspect == "" {
+		return mean(states...)
+	}
+	pooled := slices.Clone(states[len(ids)-second : len(ids)-1])
+	for _, at := range mentions {
+		pooled = append(pooled, states[1+at])
+	}
+	return mean(pooled...)
+}
+
+func TestAnAspectsVectorIsThatOfItsMentions(t *testing.T) {
+	r := reference{checkpointtest.Open(t, checkpointtest.Spec{}), t}
+	e := must(transformer.OpenEmbedder(t.Context(), r.Name, exact))
+	for _, c := range []struct {
+		text, aspect string
+		mentions     []int
+	}{
+		{"a b c B", "b", []int{1, 3}},
+		{"a b c b", "b c", []int{1, 2}},
+		{"很好很", "好", []int{1}},
+		{"ab c", "a", nil},
+		{"", "a", nil},
+	} {
+		got := must(e.Vectors(t.Context(), []emotion.Document{{Text: c.text, Aspect: c.aspect}}))
+		if d := distance(got[0], r.vector(r.ids(c.text), c.aspect, c.mentions...)); d > 1e-4 {
+			t.Errorf("%q in %q: off by %g", c.aspect, c.text, d)
+		}
+	}
+}
+
 func TestVectorsAreTheMeanOfTheLastStates(t *testing.T) {
-	docs := []emotion.Document{{Text: "The room was good, 很好!"}, {}, {Text: "good food, bad wine", Aspect: "wine"}}
+	docs := []emotion.Document{{Text: "The room was good, 很好!"}, {}, {Text: "good food, bad wine", Aspect: "room"}}
 	for _, architecture := range checkpoint.Architectures() {
 		r := reference{checkpointtest.Open(t, checkpointtest.Spec{Architecture: architecture, Width: 64, Inner: 80}), t}
 		for options, tolerance := range map[transformer.Options]float64{exact: 1e-4, {}: 0.08} {
 			e := must(transformer.OpenEmbedder(t.Context(), r.Name, options))
 			for i, got := range must(e.Vectors(t.Context(), docs)) {
-				ids, second := r.window(r.ids(docs[i].Text), docs[i].Aspect)
+				ids, _ := r.window(r.ids(docs[i].Text), docs[i].Aspect)
 				if tokens := e.Tokens(docs[i]); !slices.Equal(tokens, ids) {
 					t.Errorf("%s, text %d: the tokens are %v, not %v", architecture, i, tokens, ids)
 				}
-				if d := distance(got, mean(r.states(ids, second)...)); d > tolerance {
+				if d := distance(got, r.vector(r.ids(docs[i].Text), docs[i].Aspect)); d > tolerance {
 					t.Errorf("%s %+v, text %d: off by %g", architecture, options, i, d)
 				}
 			}
@@ -54,10 +88,14 @@ func TestLongTextsAreReadInEqualWindows(t *testing.T) {
 	r := reference{checkpointtest.Open(t, checkpointtest.Spec{Window: 16}), t}
 	e := must(transformer.OpenEmbedder(t.Context(), r.Name, exact))
 	const text = "a b c d e f g h i j k l m n o p q r s t u v w x"
-	for aspect, size := range map[string]int{"": 12, "a b": 8} {
+	for aspect, size := range map[string]int{"": 12, "i j": 8} {
 		var windows []vector
 		for ids := range slices.Chunk(r.ids(text), size) {
-			windows = append(windows, mean(r.states(r.window(ids, aspect))...))
+			var mentions []int
+			if len(windows) == 1 {
+				mentions = []int{0, 1}
+			}
+			windows = append(windows, r.vector(ids, aspect, mentions...))
 		}
 		got := must(e.Vectors(t.Context(), []emotion.Document{{Text: text, Aspect: aspect}}))
 		if d := distance(got[0], mean(windows...)); d > 1e-4 {

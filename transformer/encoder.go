@@ -27,7 +27,7 @@ type Pool string
 
 // The ways of pooling.
 const (
-	PoolMean  Pool = "mean"  // their mean
+	PoolMean  Pool = "mean"  // their mean, or that of an aspect's tokens
 	PoolFirst Pool = "first" // that of the first token, [CLS]
 	PoolHead  Pool = "head"  // that, through the hidden layer of a published classifier
 )

@@ -8,7 +8,8 @@
 // The four architectures are one encoder, that of Devlin et al. (2019), and one
 // forward pass serves training, prediction and explanation. The whole text is
 // read: a long one is cut into windows of equal length, and gets their mean
-// vector. A document's Aspect goes with each window, as a second sentence.
+// vector. A document's Aspect goes with each window, as a second sentence,
+// and the mean is then that of the aspect's tokens, there and in the text.
 package transformer
 
 import (
@@ -80,7 +81,7 @@ func (m *model) encode(g *nn.Graph, words *nn.Value, in input) *nn.Value {
 		return through(layers[fixed:], g.Constant(func() *nn.Value { return through(layers[:fixed], m.embed(g, words, in)) }))
 	}
 	if m.pool == PoolMean {
-		return g.Mean(states(m.layers), in.windows)
+		return in.mean(g, states(m.layers))
 	}
 	// Only the first token's state is wanted, so the last layer updates no other.
 	x, last := states(m.layers[:len(m.layers)-1]), &m.layers[len(m.layers)-1]

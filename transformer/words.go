@@ -1,6 +1,7 @@
 package transformer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,6 +37,26 @@ func insideWord(text string, at int) bool {
 			!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 	}
 	return joins(utf8.DecodeLastRuneInString(text[:at])) && joins(utf8.DecodeRuneInString(text[at:]))
+}
+
+// naming reports of each token whether it is part of a mention of the document's aspect. It is nil if there is no aspect.
+func naming(doc *emotion.Document, spans []tokenizer.Span) []bool {
+	if doc.Aspect == "" {
+		return nil
+	}
+	var text, term emotion.Tokens
+	named, at := make([]bool, len(spans)), 0
+	if cmp.Or(tokenize.Unicode{}.Tokenize(doc.Text, &text), tokenize.Unicode{}.Tokenize(doc.Aspect, &term)) != nil {
+		return named
+	}
+	for first, last, ok := text.Find(&term, 0); ok; first, last, ok = text.Find(&term, last) {
+		start, _ := text.Span(first)
+		_, end := text.Span(last - 1)
+		for ; at < len(spans) && spans[at].Start < end; at++ {
+			named[at] = spans[at].End > start
+		}
+	}
+	return named
 }
 
 // wholeWords lists the tokens that are words of their own, without the mark of a space.
