@@ -13,7 +13,7 @@ import (
 type input struct {
 	ids, positions, types []int32
 	words                 []int32 // the word of its document's Text that each token is part of, or [nn.None]
-	pooled                []bool  // whether its last state counts in its window's mean
+	pooled                []bool  // whether its last state counts for [PoolAspect]
 	windows               nn.Spans
 }
 
@@ -23,8 +23,7 @@ type batch struct {
 	texts nn.Spans // the windows of each document
 }
 
-// read cuts the documents into windows of at most this many tokens. With an aspect, only its
-// tokens are pooled: a mean of all would take many steps to tell two aspects of one text apart.
+// read cuts the documents into windows of at most this many tokens.
 func (m *model) read(docs []emotion.Document, window int) *batch {
 	b := &batch{windows: nn.Spans{0}, texts: nn.Spans{0}}
 	frame := m.tokenizer.Frame()
@@ -95,8 +94,8 @@ func (in input) slice(g *nn.Graph, from, to int) input {
 	return input{in.ids[start:end], in.positions[start:end], in.types[start:end], in.words[start:end], in.pooled[start:end], windows}
 }
 
-// mean returns the mean state of each window's pooled tokens.
-func (in input) mean(g *nn.Graph, states *nn.Value) *nn.Value {
+// pool returns the mean state of each window's pooled tokens.
+func (in input) pool(g *nn.Graph, states *nn.Value) *nn.Value {
 	rows, windows := g.Ints(len(in.ids))[:0], g.NewSpans(in.windows.Len())
 	for window := range in.windows.Len() {
 		for row := in.windows[window]; row < in.windows[window+1]; row++ {

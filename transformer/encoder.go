@@ -17,7 +17,7 @@ import (
 type Encoder struct {
 	Checkpoint string   `yaml:"encoder" help:"the checkpoint to start from: a folder or hf:ORG/NAME"`
 	Rate       float64  `yaml:"rate" min:"0" max:"1" help:"its highest learning rate, in place of the optimizer's; 0 takes 1e-4, or 3e-5 if it is more than 512 wide"`
-	Pool       Pool     `yaml:"pool" default:"mean" oneof:"mean first head" help:"the text's vector: the mean of the last states, the first token's, or that through a published classifier's hidden layer"`
+	Pool       Pool     `yaml:"pool" default:"aspect" oneof:"aspect mean first head" help:"the text's vector: the mean last state of an aspect's tokens or else of all, that of all in any case, the first token's, or that through a published classifier's hidden layer"`
 	Window     int      `yaml:"window" default:"512" min:"8" max:"8192" help:"most tokens read together, up to the checkpoint's limit; a longer text gets the mean of its windows"`
 	Dropout    *float64 `yaml:"dropout" default:"0.1" min:"0" max:"0.9" help:"share of attention and of each sub-layer's output cleared in training"`
 }
@@ -27,7 +27,11 @@ type Pool string
 
 // The ways of pooling.
 const (
-	PoolMean  Pool = "mean"  // their mean, or that of an aspect's tokens
+	// PoolAspect is PoolMean, but over the tokens of a document's aspect if it has one.
+	// A mean of all takes many more steps to tell two aspects of one text apart.
+	PoolAspect Pool = "aspect"
+
+	PoolMean  Pool = "mean"  // their mean
 	PoolFirst Pool = "first" // that of the first token, [CLS]
 	PoolHead  Pool = "head"  // that, through the hidden layer of a published classifier
 )

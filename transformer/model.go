@@ -9,7 +9,7 @@
 // forward pass serves training, prediction and explanation. The whole text is
 // read: a long one is cut into windows of equal length, and gets their mean
 // vector. A document's Aspect goes with each window, as a second sentence,
-// and the mean is then that of the aspect's tokens, there and in the text.
+// and by default the mean is then that of the aspect's tokens, there and in the text.
 package transformer
 
 import (
@@ -80,8 +80,11 @@ func (m *model) encode(g *nn.Graph, words *nn.Value, in input) *nn.Value {
 		}
 		return through(layers[fixed:], g.Constant(func() *nn.Value { return through(layers[:fixed], m.embed(g, words, in)) }))
 	}
-	if m.pool == PoolMean {
-		return in.mean(g, states(m.layers))
+	switch m.pool {
+	case PoolAspect:
+		return in.pool(g, states(m.layers))
+	case PoolMean:
+		return g.Mean(states(m.layers), in.windows)
 	}
 	// Only the first token's state is wanted, so the last layer updates no other.
 	x, last := states(m.layers[:len(m.layers)-1]), &m.layers[len(m.layers)-1]
